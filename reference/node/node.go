@@ -63,4 +63,6 @@ type Network interface {
 	Attach(address netip.AddrPort, n Node) (Port, error)
 	// RunUntil runs until done returns true, limit has passed or ctx ends, and reports whether it was the first.
 	RunUntil(ctx context.Context, done func() bool, limit time.Duration) bool
+	// TakeLag returns the longest that the network was late for anything since the last call.
+	TakeLag() time.Duration
 }
