@@ -1,0 +1,89 @@
+package relay
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/binary"
+	"hash"
+	"math/rand/v2"
+	"net/netip"
+	"time"
+
+	"example.com/coopspec/reference/node"
+	"example.com/coopspec/reference/wire"
+)
+
+var (
+	relayChallengeLimit  = limit{rate: 5000, burst: 5000} // Rule capacity.challenges.
+	memberChallengeLimit = limit{rate: 2, burst: 8}       // Rule rejoins.own-challenges.
+)
+
+// rejoinChallengeRate is split among the rooms, once for members' own networks and once for all others.
+const rejoinChallengeRate = 1000
+
+// challenge answers a CONNECT whose address is not proven yet, if a budget allows. Rule challenge.first.
+func (r *Relay) challenge(a attempt) {
+	if a.member != nil && r.takeRejoinChallenge(a.member, a.from) || a.member == nil && r.takeNewcomerChallenge(a.from) {
+		challenge := wire.Challenge{Nonce: a.Nonce, Cookie: r.cookies.make(a.from.Remote, minuteOf(r.now))}
+		r.answer(a, wire.TypeChallenge, challenge.Append(r.payload))
+	}
+}
+
+// takeNewcomerChallenge looks at the relay's budget first, so that a flood past it makes no state, and charges it
+// last, so that a network over its limit costs the others nothing.
+func (r *Relay) takeNewcomerChallenge(from node.Endpoint) bool {
+	if r.challenges.left(r.now, relayChallengeLimit) < 1 {
+		return false
+	}
+	_, ok := r.networkChallenges.take(r.now, NetworkOf(from.Remote))
+	return ok && r.challenges.take(r.now, relayChallengeLimit, 1)
+}
+
+// takeRejoinChallenge keeps the member's own network apart from the others, so that a flood with a seen token cannot
+// keep its owner out. Rules rejoins.kept-apart and rejoins.share.
+func (r *Relay) takeRejoinChallenge(m *member, from node.Endpoint) bool {
+	own, shared := &m.challengesAbroad, &m.room.rejoinsAbroad
+	rate := rejoinChallengeRate / float64(len(r.byID))
+	if NetworkOf(from.Remote) == NetworkOf(m.address.Remote) {
+		own, shared, rate = &m.challengesAtHome, &m.rejoinsAtHome, rate/wire.MaxMembers
+	}
+	if !own.take(r.now, memberChallengeLimit, 1) {
+		return false
+	}
+	shared.resize(r.now, limit{rate: rate, burst: max(rate, memberChallengeLimit.burst)})
+	return shared.take(r.now, shared.limit, 1)
+}
+
+type minute int64
+
+func minuteOf(t node.Time) minute { return minute(time.Duration(t) / time.Minute) }
+
+// cookieJar makes cookies from an address and the time, so that an unanswered challenge leaves nothing to remember.
+type cookieJar struct {
+	mac     hash.Hash
+	scratch []byte
+}
+
+func newCookieJar(random *rand.ChaCha8) cookieJar {
+	key := make([]byte, sha256.Size)
+	_, _ = random.Read(key) // never fails
+	return cookieJar{mac: hmac.New(sha256.New, key), scratch: make([]byte, 0, sha256.Size)}
+}
+
+func (j cookieJar) make(address netip.AddrPort, made minute) wire.Cookie {
+	ip := address.Addr().As16()
+	input := binary.LittleEndian.AppendUint64(append(j.scratch, ip[:]...), uint64(made))
+	j.mac.Reset()
+	j.mac.Write(binary.LittleEndian.AppendUint16(input, address.Port()))
+	return wire.Cookie(j.mac.Sum(j.scratch))
+}
+
+// proves reports whether the cookie was given to this address in this minute or the last.
+// Rules challenge.cookie and challenge.cookie-life.
+func (j cookieJar) proves(cookie wire.Cookie, address netip.AddrPort, now node.Time) bool {
+	if cookie == (wire.Cookie{}) {
+		return false
+	}
+	fresh, older := j.make(address, minuteOf(now)), j.make(address, minuteOf(now)-1)
+	return hmac.Equal(cookie[:], fresh[:]) || hmac.Equal(cookie[:], older[:])
+}

@@ -1,0 +1,55 @@
+package relay
+
+import (
+	"crypto/hmac"
+	"net/netip"
+
+	"example.com/coopspec/reference/wire"
+)
+
+// tokens are the rejoin tokens of one member. A rejoin shows its token to anyone on the path, so it earns a new one.
+// Rule rejoin.seen-token.
+type tokens struct {
+	current wire.Token
+
+	// The replaced token stays good from anywhere while the JOINED with the new one may be lost (rule
+	// rejoin.lost-answer), and then only from its owner's IP address (rule rejoin.lost-race).
+	replaced wire.Token
+	issuedTo netip.Addr
+	settled  bool
+}
+
+func (t *tokens) accepts(token wire.Token, from netip.Addr) bool {
+	if token == (wire.Token{}) {
+		return false
+	}
+	replacedCounts := !t.settled || from == t.issuedTo
+	return hmac.Equal(token[:], t.current[:]) || replacedCounts && hmac.Equal(token[:], t.replaced[:])
+}
+
+// renew replaces the current token, which was issued to holder. If the rejoin came with the replaced one, its
+// sender never got the current one, which is simply void.
+func (t *tokens) renew(presented wire.Token, holder netip.Addr, fresh wire.Token) {
+	if presented == t.current {
+		t.replaced, t.issuedTo, t.settled = t.current, holder, false
+	}
+	t.current = fresh
+}
+
+// settle notes that the member has spoken since its last rejoin, and so has the current token.
+func (t *tokens) settle() { t.settled = true }
+
+func (r *Relay) drawToken() (token wire.Token) {
+	_, _ = r.random.Read(token[:]) // never fails
+	return token
+}
+
+// recognise returns the live or kept member whose client id and token the attempt has, or nil. Rule rejoin.token.
+func (room *room) recognise(a attempt) *member {
+	for _, m := range &room.members {
+		if m != nil && m.client == a.Client && m.tokens.accepts(a.Token, a.from.Remote.Addr()) {
+			return m
+		}
+	}
+	return nil
+}
