@@ -79,8 +79,9 @@ func TestOpenLeavesThePayloadAsItWas(t *testing.T) {
 	payload := seal(t, 5)
 	_, err := open(key, envelope.Route{Source: 3, Destination: route.Destination}, payload)
 	require.ErrorIs(t, err, envelope.ErrSeal)
-	_, err = open(key, route, payload)
+	m, err := open(key, route, payload)
 	require.NoError(t, err)
+	m.Body[0]++
 	assert.Equal(t, seal(t, 5), payload)
 }
 

@@ -124,7 +124,7 @@ func TestPrintingShowsNeitherSecretNorKey(t *testing.T) {
 	}
 
 	for _, hidden := range [][]byte{[]byte(canonical[:6]), key.Reveal()[:6]} {
-		decimal := strings.Trim(fmt.Sprint(hidden), "[]")
+		decimal := strings.Trim(fmt.Sprintf("%d", hidden), "[]")
 		for _, form := range []string{string(hidden), hex.EncodeToString(hidden), fmt.Sprintf("%X", hidden), decimal} {
 			assert.NotContains(t, out.String(), form)
 		}
