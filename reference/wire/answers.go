@@ -9,6 +9,7 @@ type Challenge struct {
 }
 
 // ParseChallenge reads a CHALLENGE's payload.
+// Rule payload.challenge.
 func ParseChallenge(payload []byte) (Challenge, error) {
 	if err := exactSize(payload, 24); err != nil {
 		return Challenge{}, err
@@ -32,6 +33,7 @@ type Joined struct {
 const joinedRosterOffset = 25
 
 // ParseJoined reads a JOINED's payload. It does not check the member's number.
+// Rule payload.joined.
 func ParseJoined(payload []byte) (Joined, error) {
 	if len(payload) < joinedRosterOffset {
 		return Joined{}, ErrTooShort
@@ -89,6 +91,7 @@ type Refusal struct {
 const refusalTextOffset = 10
 
 // ParseRefusal reads an ERROR's payload. It takes any reason, and ignores trailing bytes.
+// Rule payload.error.
 func ParseRefusal(payload []byte) (Refusal, error) {
 	if len(payload) < refusalTextOffset {
 		return Refusal{}, ErrTooShort

@@ -40,6 +40,7 @@ type Connect struct {
 const connectNameOffset = 42
 
 // ParseConnect reads a CONNECT's payload. It checks neither the intent nor the name's bytes, and ignores trailing bytes.
+// Rule payload.connect. Rule payload.unchecked.
 func ParseConnect(payload []byte) (Connect, error) {
 	if len(payload) <= connectNameOffset {
 		return Connect{}, ErrTooShort

@@ -31,6 +31,7 @@ type Version uint8
 const ProtocolVersion Version = 2
 
 // Type says what a datagram's payload is.
+// Rule datagram.types. Rule payload.leave.
 type Type uint8
 
 // The ten datagram types.
@@ -88,6 +89,7 @@ type Datagram struct {
 
 // Parse checks the framing and nothing else: a datagram of another version, or with a wrong tag, parses.
 // The payload is a part of b. Rule datagram.framing.
+// Rule datagram.header. Rule datagram.any-version.
 func Parse(b []byte) (Datagram, error) {
 	switch {
 	case len(b) < HeaderSize:

@@ -15,6 +15,7 @@ const (
 	ErrTooMany     Fault = "too many entries"
 )
 
+// Rule payload.cut-short. Rule payload.trailing-bytes.
 func exactSize(payload []byte, size int) error {
 	switch {
 	case len(payload) < size:

@@ -13,10 +13,12 @@ const (
 )
 
 // CleanName returns a name that is safe to show and fits a CONNECT.
+// Rule name.length.
 func CleanName(name string) string { return Clean(name, MaxName) }
 
 // Clean replaces each control character, reordering character and byte of invalid UTF-8 with "?", and cuts the
 // result before the first character that does not fit in limit bytes.
+// Rule name.harmless. Rule name.question-mark. Rule name.invalid-bytes. Rule name.kept. Rule name.cut. Rule name.error-text.
 func Clean(text string, limit int) string {
 	var clean strings.Builder
 	for text != "" {
@@ -35,6 +37,7 @@ func Clean(text string, limit int) string {
 }
 
 // parseName reads a name behind its length byte, and returns what follows it.
+// Rule payload.limits.
 func parseName(b []byte) (name string, rest []byte, err error) {
 	size := int(b[0])
 	switch {

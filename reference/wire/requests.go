@@ -4,6 +4,7 @@ package wire
 type Ping [4]byte
 
 // ParsePing reads the payload of a PING or PONG, and ignores trailing bytes.
+// Rule payload.ping.
 func ParsePing(payload []byte) (Ping, error) {
 	if len(payload) < len(Ping{}) {
 		return Ping{}, ErrTooShort
@@ -21,6 +22,7 @@ type Kick struct {
 }
 
 // ParseKick reads a KICK's payload.
+// Rule payload.kick.
 func ParseKick(payload []byte) (Kick, error) {
 	if err := exactSize(payload, 9); err != nil {
 		return Kick{}, err

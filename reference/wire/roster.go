@@ -28,6 +28,7 @@ type Roster []Entry
 const entryNameOffset = 10
 
 // ParseRoster reads a roster and ignores trailing bytes. See [Roster.Valid] for what it leaves unchecked.
+// Rule payload.roster. Rule payload.limits.
 func ParseRoster(payload []byte) (Roster, error) {
 	if len(payload) == 0 {
 		return nil, ErrTooShort
@@ -62,6 +63,7 @@ func (r Roster) Append(b []byte) []byte {
 }
 
 // Valid reports whether a game takes this roster: each number is from 1 to 8, and none comes twice.
+// Rule payload.roster-numbers.
 func (r Roster) Valid() bool {
 	for i, e := range r {
 		if _, twice := r[:i].Find(e.Member); twice || !e.Member.Valid() {

@@ -35,6 +35,7 @@ func (t *Tagger) Verify(d Datagram) bool {
 }
 
 // Pack appends the tagged datagram to b. It refuses a payload that no receiver would take.
+// Rule datagram.send-limit.
 func (t *Tagger) Pack(b []byte, header Header, payload []byte) ([]byte, error) {
 	if len(payload) > MaxPayload {
 		return b, ErrTooLong
