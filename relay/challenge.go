@@ -15,7 +15,7 @@ import (
 
 var (
 	relayChallengeLimit  = limit{rate: 5000, burst: 5000} // Rule capacity.challenges.
-	memberChallengeLimit = limit{rate: 2, burst: 8}       // Rule rejoins.own-challenges.
+	memberChallengeLimit = limit{rate: 2, burst: 8}       // Rule reserve.own-challenges.
 )
 
 // rejoinChallengeRate is split among the rooms, once for members' own networks and once for all others.
@@ -40,7 +40,7 @@ func (r *Relay) takeNewcomerChallenge(from node.Endpoint) bool {
 }
 
 // takeRejoinChallenge keeps the member's own network apart from the others, so that a flood with a seen token cannot
-// keep its owner out. Rules rejoins.kept-apart and rejoins.share.
+// keep its owner out. Rules reserve.kept-apart and reserve.share.
 func (r *Relay) takeRejoinChallenge(m *member, from node.Endpoint) bool {
 	own, shared := &m.challengesAbroad, &m.room.rejoinsAbroad
 	rate := rejoinChallengeRate / float64(len(r.byID))

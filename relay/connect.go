@@ -62,7 +62,7 @@ func (r *Relay) repeatJoined(m *member, a attempt) {
 }
 
 // decide charges the network one join whatever the answer, unless it has just paid for the same refusal.
-// Rules joins.any-answer and joins.asked-again.
+// Rules network.any-answer and network.asked-again.
 func (r *Relay) decide(a attempt) {
 	refusal := r.refusalOf(a)
 	switch {

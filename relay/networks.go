@@ -7,13 +7,13 @@ import (
 )
 
 var (
-	networkJoinLimit      = limit{rate: 1.0 / 3, burst: 20} // Rule joins.rate.
-	networkChallengeLimit = limit{rate: 20, burst: 40}      // Rule challenges.network.
+	networkJoinLimit      = limit{rate: 1.0 / 3, burst: 20} // Rule network.joins.
+	networkChallengeLimit = limit{rate: 20, burst: 40}      // Rule network.challenges.
 )
 
 const maxNetworks = 4096
 
-// NetworkOf returns the network that an address is charged to: its IPv4 /24 or its IPv6 /48. Rule joins.network.
+// NetworkOf returns the network that an address is charged to: its IPv4 /24 or its IPv6 /48. Rule network.extent.
 func NetworkOf(address netip.AddrPort) netip.Prefix {
 	ip, bits := address.Addr().Unmap(), 48
 	if ip.Is4() {

@@ -55,7 +55,7 @@ func (r *Relay) refusalOfNewRoom(a attempt) *refusal {
 		return refusedNoRoom
 	case len(r.byID) >= r.config.MaxRooms: // Rule capacity.rooms.
 		return refusedRelayFull
-	case r.madeFrom[NetworkOf(a.from.Remote)] >= r.config.RoomsPerNetwork: // Rule rooms.network.
+	case r.madeFrom[NetworkOf(a.from.Remote)] >= r.config.RoomsPerNetwork: // Rule network.rooms.
 		return refusedForRooms
 	}
 	return nil

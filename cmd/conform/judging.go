@@ -1,0 +1,132 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+	"golang.org/x/term"
+
+	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/conformance/report"
+	"example.com/coopspec/conformance/run"
+	"example.com/coopspec/conformance/subject"
+)
+
+// judging holds the flags of every command that gives verdicts.
+type judging struct {
+	Only       []catalog.Pattern `placeholder:"PATTERN" help:"Run only these: globs over rule names, scenario ids, and feature folders and files."`
+	Require    []catalog.Pattern `placeholder:"PATTERN" help:"Give no verdict (exit 2) if one of these is skipped."`
+	Slow       bool              `help:"Also run the scenarios that wait for over 20 s. That takes about 11 minutes."`
+	Strict     bool              `help:"Let advisory scenarios count too."`
+	Jobs       int               `default:"${jobs}" placeholder:"N" help:"Scenarios at once (default: ${default})."`
+	Seed       *uint64           `placeholder:"N" help:"Seed of secrets, ids and payloads (default: a new one)."`
+	Known      string            `placeholder:"FILE|NAME" help:"Failures to expect: a file, or the built-in list python-relay."`
+	WriteKnown string            `placeholder:"FILE" help:"Write this run's failures as a list for --known."`
+	JSON       string            `name:"json" placeholder:"FILE" help:"Write the report as JSON, whatever the exit status."`
+}
+
+func (j *judging) Validate() error {
+	if j.Jobs < 1 {
+		return errors.New("--jobs must be 1 or more")
+	}
+	for _, path := range []string{j.JSON, j.WriteKnown} {
+		if _, err := os.Stat(filepath.Dir(path)); err != nil { // now, and not after a run of minutes
+			return fmt.Errorf("cannot write %s; make its folder first: %w", path, err)
+		}
+	}
+	return nil
+}
+
+// judge runs scenarios against the subject that open returns. words are the command line up to the common flags.
+func (j *judging) judge(s *session, words []string, scenarios []*catalog.Scenario, open func() (*subject.Relay, error)) error {
+	if j.Seed == nil {
+		j.Seed = new(uint64(rand.Uint32()))
+	}
+	r := &report.Report{Seed: *j.Seed, Strict: j.Strict, Require: j.Require, Rerun: j.rerun(words)}
+	began := time.Now()
+	r.Err = j.fill(s, r, scenarios, open)
+	r.Took = time.Since(began)
+	s.status, _ = r.Status()
+
+	var written error
+	if j.JSON != "" {
+		written = r.WriteJSON(j.JSON)
+	}
+	if len(r.Results) > 0 {
+		r.WriteText(os.Stdout)
+	}
+	return errors.Join(r.Err, written)
+}
+
+func (j *judging) fill(s *session, r *report.Report, scenarios []*catalog.Scenario, open func() (*subject.Relay, error)) error {
+	scenarios, err := j.choose(scenarios)
+	if err != nil {
+		return err
+	}
+	options := run.Options{Slow: j.Slow, Jobs: j.Jobs, Seed: *j.Seed}
+	if j.Known != "" {
+		if options.Known, err = run.LoadKnown(j.Known, s.suite.Scenarios()); err != nil {
+			return err
+		}
+	}
+	relay, err := open()
+	if err != nil {
+		return err
+	}
+	if relay.OneAddress() {
+		fmt.Fprintln(os.Stderr, "The relay sees one address, so scenarios take turns within its budget of joins. That takes some minutes.")
+	}
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		progress := report.StartProgress(os.Stderr, len(scenarios))
+		defer progress.Stop()
+		options.Progress = progress.Add
+	}
+	r.Results, err = run.Run(s.ctx, relay, scenarios, options)
+	relay.Close()
+	r.Subject, r.Notes = relay.Name, relay.Notes()
+	if err != nil || j.WriteKnown == "" {
+		return err
+	}
+	return run.WriteKnown(j.WriteKnown, r.Results, options.Known, s.suite.Scenarios())
+}
+
+func (j *judging) choose(scenarios []*catalog.Scenario) (_ []*catalog.Scenario, err error) {
+	if len(j.Only) > 0 {
+		if scenarios, err = catalog.Select(scenarios, j.Only); err != nil {
+			return nil, fmt.Errorf("--only %w", err)
+		}
+	}
+	if _, err = catalog.Select(scenarios, j.Require); err != nil {
+		return nil, fmt.Errorf("--require %w", err)
+	}
+	return scenarios, nil
+}
+
+func (j *judging) rerun(words []string) func(*catalog.Scenario) string {
+	return func(s *catalog.Scenario) string {
+		command := slices.Concat(program(), words, []string{"--only", s.ID, "--seed", strconv.FormatUint(*j.Seed, 10)})
+		if j.Slow && s.Needs(catalog.Slow) {
+			command = append(command, "--slow")
+		}
+		if s.Rule.Level() == catalog.Advisory {
+			command = append(command, "--strict")
+		}
+		return shellescape.QuoteCommand(command)
+	}
+}
+
+// program is how the user started conform. `go run` leaves a path in its build folder, which is no use to anyone.
+func program() []string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return []string{"go", "run", "./cmd/conform"}
+	}
+	return []string{os.Args[0]}
+}

@@ -1,0 +1,73 @@
+// Command conform runs the rules of the NX2navi co-op protocol against an implementation.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/conformance/report"
+	"example.com/coopspec/conformance/run"
+	"example.com/coopspec/features"
+)
+
+type commands struct {
+	Self    selfCommand    `cmd:"" help:"Run every feature against the built-in reference."`
+	Relay   relayCommand   `cmd:"" help:"Judge a relay over UDP: one that is running, or one that conform starts."`
+	Rules   rulesCommand   `cmd:"" help:"List the rules, or show one with its scenarios and its part of the manual."`
+	Vectors vectorsCommand `cmd:"" help:"Write the language-neutral byte vectors into a folder."`
+}
+
+// session is what every command gets, and where it leaves its exit status.
+type session struct {
+	ctx    context.Context
+	suite  *catalog.Catalog
+	status report.Status
+}
+
+func main() { os.Exit(int(execute(os.Args[1:]))) }
+
+func execute(args []string) report.Status {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	parser := kong.Must(&commands{}, kong.Name("conform"),
+		kong.Vars{"jobs": strconv.Itoa(run.DefaultJobs), "wait": defaultWait.String()},
+		kong.Description("Runs the rules of the NX2navi co-op protocol against an implementation.\n\n"+
+			"Exit status: 0 it conforms, 1 a required scenario failed, 2 conform could not judge."))
+	s := &session{ctx: ctx}
+
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		err = fmt.Errorf("%w\nSee conform --help", err)
+		if path := jsonPathIn(args); path != "" {
+			_ = (&report.Report{Err: err}).WriteJSON(path) // the usage error is the one to show
+		}
+	} else if s.suite, err = catalog.Load(features.Files); err == nil {
+		err = parsed.Run(s)
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "conform: %v\n", err)
+		return report.CannotJudge
+	}
+	return s.status
+}
+
+// jsonPathIn finds --json in a command line that does not parse, so that no earlier report is taken for this run's.
+func jsonPathIn(args []string) string {
+	for i, arg := range args {
+		if path, ok := strings.CutPrefix(arg, "--json="); ok {
+			return path
+		}
+		if arg == "--json" && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") {
+			return args[i+1]
+		}
+	}
+	return ""
+}

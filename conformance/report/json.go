@@ -1,0 +1,83 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"time"
+
+	"github.com/natefinch/atomic"
+
+	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/conformance/trace"
+)
+
+// jsonFormat changes only when a field goes or changes its meaning. docs/judging-a-relay.md lists the fields.
+const jsonFormat = 1
+
+type jsonReport struct {
+	Format    int                     `json:"format"`
+	Subject   string                  `json:"subject"`
+	Status    Status                  `json:"exit_status"`
+	Summary   string                  `json:"summary"`
+	Error     string                  `json:"error,omitempty"`
+	Seed      uint64                  `json:"seed"`
+	Strict    bool                    `json:"strict"`
+	Seconds   float64                 `json:"seconds"`
+	Counts    map[catalog.Verdict]int `json:"counts"`
+	Required  Coverage                `json:"required"`
+	Notes     []string                `json:"notes,omitempty"`
+	Scenarios []jsonScenario          `json:"scenarios"`
+}
+
+type jsonScenario struct {
+	Rule      string          `json:"rule"`
+	Name      string          `json:"name"`
+	ID        string          `json:"id"`
+	Level     catalog.Level   `json:"level"`
+	Basis     catalog.Basis   `json:"basis"`
+	Verdict   catalog.Verdict `json:"verdict"`
+	Reason    string          `json:"reason"`
+	File      string          `json:"file"`
+	Line      int             `json:"line"`
+	Attempts  int             `json:"attempts"`
+	Seconds   float64         `json:"seconds"`
+	Step      string          `json:"step,omitempty"`
+	Expected  string          `json:"expected,omitempty"`
+	Came      string          `json:"came,omitempty"`
+	Datagrams []trace.Line    `json:"datagrams,omitempty"`
+}
+
+func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
+
+// WriteJSON replaces the file at path with the report.
+func (r *Report) WriteJSON(path string) error {
+	j := jsonReport{
+		Format: jsonFormat, Subject: r.Subject, Seed: r.Seed, Strict: r.Strict, Seconds: seconds(r.Took),
+		Counts: map[catalog.Verdict]int{}, Required: r.coverage(), Notes: r.Notes, Scenarios: []jsonScenario{},
+	}
+	j.Status, j.Summary = r.Status()
+	if r.Err != nil {
+		j.Error = r.Err.Error()
+	}
+	for _, verdict := range catalog.Verdicts {
+		j.Counts[verdict] = len(r.with(verdict))
+	}
+	for _, result := range r.Results {
+		s := result.Scenario
+		scenario := jsonScenario{
+			Rule: s.Rule.Name, Name: s.Name, ID: s.ID, Level: s.Rule.Level(), Basis: s.Rule.Basis,
+			Verdict: result.Verdict, Reason: result.Reason, File: "features/" + s.Rule.File, Line: s.Line,
+			Attempts: result.Attempts, Seconds: seconds(result.Took),
+			Expected: result.Mismatch.Expected, Came: result.Mismatch.Came, Datagrams: result.Datagrams,
+		}
+		if result.Step != nil {
+			scenario.Step = result.Step.Text
+		}
+		j.Scenarios = append(j.Scenarios, scenario)
+	}
+	text, err := json.MarshalIndent(j, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(append(text, '\n')))
+}

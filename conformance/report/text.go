@@ -1,0 +1,157 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/conformance/run"
+	"example.com/coopspec/reference/wire"
+)
+
+const (
+	lineWidth   = 116
+	longestLine = 1000
+)
+
+// WriteText writes the report for a person. Its last line says how many required rules were not judged.
+func (r *Report) WriteText(out io.Writer) {
+	r.writeProblems(out, catalog.Inconclusive)
+	r.writeProblems(out, catalog.Fail)
+	writeGroups(out, "Known to fail", r.with(catalog.Known))
+	for _, result := range r.where(stale) {
+		fmt.Fprintf(out, "PASSED, but the known list says that it fails: %s\n  Take it off the list, or mark it `sometimes`.\n\n", result.Scenario.ID)
+	}
+	writeGroups(out, "Skipped", r.with(catalog.Skipped))
+	writeGroups(out, "Skipped against --require", r.where(r.forbiddenSkip))
+	for _, note := range r.Notes {
+		fmt.Fprintf(out, "%s\n\n", note)
+	}
+
+	var counts []string
+	for _, verdict := range catalog.Verdicts {
+		counts = append(counts, fmt.Sprint(len(r.with(verdict)), " ", verdict))
+	}
+	fmt.Fprintf(out, "Judged %s in %v, seed %d.\n", safe(r.Subject), r.Took.Round(100*time.Millisecond), r.Seed)
+	fmt.Fprintf(out, "%s: %s.\n", count(len(r.Results), "scenario"), strings.Join(counts, ", "))
+	if advisory := len(r.with(catalog.Fail)) - r.counting(catalog.Fail); advisory > 0 {
+		fmt.Fprintf(out, "Advisory failures, which count only with --strict: %d.\n", advisory)
+	}
+	status, why := r.Status()
+	fmt.Fprintf(out, "%s: %s.\n", map[Status]string{Conforms: "OK", Fails: "FAILED", CannotJudge: "NO VERDICT"}[status], why)
+	c := r.coverage()
+	fmt.Fprintf(out, "%d of %s not judged, and %d more only in part.\n", c.NotJudged, count(c.Rules, "required rule"), c.InPart)
+}
+
+// writeProblems shows each problem in full. One fault often stops many scenarios before they reach their own rule, so
+// of those only the first is, and it comes before the ones that point at the cause.
+func (r *Report) writeProblems(out io.Writer, verdict catalog.Verdict) {
+	var early, own []run.Result
+	for _, result := range r.with(verdict) {
+		if result.Step == nil || result.Step.SetUp {
+			early = append(early, result)
+		} else {
+			own = append(own, result)
+		}
+	}
+	if len(early) > 0 {
+		r.writeProblem(out, early[0])
+	}
+	if len(early) > 1 {
+		fmt.Fprintf(out, "%s, also outside the steps of their own rule (--only shows one in full):\n", strings.ToUpper(string(verdict)))
+		fmt.Fprintf(out, "%s\n\n", wrap(ruleCounts(early[1:]), "  "))
+	}
+	for _, result := range own {
+		r.writeProblem(out, result)
+	}
+}
+
+func (r *Report) writeProblem(out io.Writer, result run.Result) {
+	s, rule := result.Scenario, result.Scenario.Rule
+	fmt.Fprintf(out, "%s %s (%s: %s)\n", strings.ToUpper(string(result.Verdict)), rule.Name, rule.Level(), rule.Basis.Meaning())
+	fmt.Fprintf(out, "  Rule: %s\n  Example: %s (features/%s:%d)\n", rule.Sentence, s.Name, rule.File, s.Line)
+	for i := range s.Steps {
+		if &s.Steps[i] == result.Step {
+			fmt.Fprintf(out, "    > %s\n", result.Step.Text)
+			break
+		}
+		fmt.Fprintf(out, "      %s\n", s.Steps[i].Text)
+	}
+	if result.Verdict == catalog.Fail {
+		fmt.Fprintf(out, "  Expected: %s\n  Came:     %s\n", safe(result.Mismatch.Expected), safe(result.Mismatch.Came))
+	} else {
+		fmt.Fprintf(out, "  Why: %s\n", safe(result.Reason))
+	}
+	if result.Attempts > 1 {
+		fmt.Fprintf(out, "  This was the last of %d attempts.\n", result.Attempts)
+	}
+	if len(result.Datagrams) > 0 {
+		fmt.Fprintln(out, "  Last datagrams, without keep-alives and unchanged rosters:")
+	}
+	for _, d := range result.Datagrams {
+		fmt.Fprintf(out, "    %7.3f s  %-16s %s", d.Seconds, d.From+" > "+d.To, d.Datagram)
+		if d.More > 0 {
+			fmt.Fprintf(out, " (and %d more like it)", d.More)
+		}
+		fmt.Fprintln(out)
+	}
+	fmt.Fprintf(out, "  Run it alone: %s\n\n", safe(r.Rerun(s)))
+}
+
+// writeGroups lists results by their reason.
+func writeGroups(out io.Writer, title string, results []run.Result) {
+	if len(results) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "%s:\n", title)
+	for len(results) > 0 {
+		reason := results[0].Reason
+		group := slices.DeleteFunc(slices.Clone(results), func(r run.Result) bool { return r.Reason != reason })
+		results = slices.DeleteFunc(results, func(r run.Result) bool { return r.Reason == reason })
+		fmt.Fprintf(out, "  %s: %s\n%s\n", count(len(group), "scenario"), safe(reason), wrap(ruleCounts(group), "      "))
+	}
+	fmt.Fprintln(out)
+}
+
+// ruleCounts names the rules of the results, with how many of its scenarios each has among them if not all.
+func ruleCounts(results []run.Result) []string {
+	var rules []*catalog.Rule
+	counts := map[*catalog.Rule]int{}
+	for _, result := range results {
+		if counts[result.Scenario.Rule]++; counts[result.Scenario.Rule] == 1 {
+			rules = append(rules, result.Scenario.Rule)
+		}
+	}
+	names := make([]string, len(rules))
+	for i, rule := range rules {
+		if names[i] = rule.Name; counts[rule] < len(rule.Scenarios) {
+			names[i] += fmt.Sprintf(" (%d of %d)", counts[rule], len(rule.Scenarios))
+		}
+	}
+	return names
+}
+
+func wrap(items []string, indent string) string {
+	lines := []string{indent + items[0]}
+	for _, item := range items[1:] {
+		if last := &lines[len(lines)-1]; len(*last)+len(item) < lineWidth {
+			*last += ", " + item
+		} else {
+			*last += ","
+			lines = append(lines, indent+item)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// safe keeps outside text from acting on the terminal, and indents its later lines so that none passes for ours.
+func safe(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = wire.Clean(line, longestLine)
+	}
+	return strings.Join(lines, "\n    ")
+}

@@ -1,0 +1,137 @@
+package run
+
+import (
+	"bufio"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"example.com/coopspec/conformance/catalog"
+)
+
+//go:embed known/*.txt
+var builtInLists embed.FS
+
+const (
+	sometimes    = "sometimes"
+	maxKnownSize = 1 << 20
+)
+
+// KnownEntry is one line of a known list: `PATTERN [sometimes]: REASON`.
+type KnownEntry struct {
+	Pattern catalog.Pattern
+	// Sometimes lets the scenarios pass too.
+	Sometimes bool
+	Reason    string
+}
+
+// KnownList names the scenarios that a subject is known to fail, and why.
+type KnownList struct {
+	Entries []KnownEntry
+}
+
+// LoadKnown reads the built-in list of this name, or else the file. A built-in list outlives its subject's fixes, so
+// its scenarios may pass.
+func LoadKnown(name string, all []*catalog.Scenario) (*KnownList, error) {
+	source, err := builtInLists.Open("known/" + strings.ToLower(name) + ".txt")
+	builtIn := err == nil
+	if !builtIn {
+		source, err = os.Open(name)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("--known %s is neither a file nor the built-in list python-relay; --write-known makes a file", name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = source.Close() }()
+	list, err := ParseKnown(source, all)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for i := range list.Entries {
+		list.Entries[i].Sometimes = list.Entries[i].Sometimes || builtIn
+	}
+	return list, nil
+}
+
+// ParseKnown reads a list in UTF-8, or in UTF-16 with a byte order mark. Each entry must name one of all.
+func ParseKnown(source io.Reader, all []*catalog.Scenario) (*KnownList, error) {
+	limited := &io.LimitedReader{R: source, N: maxKnownSize + 1}
+	lines := bufio.NewScanner(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	lines.Buffer(nil, 4*maxKnownSize)
+	list := &KnownList{}
+	for number := 1; lines.Scan() && limited.N > 0; number++ {
+		line := strings.TrimSpace(lines.Text())
+		if line == "" || strings.HasPrefix(line, "#") {
+			continue
+		}
+		entry, err := parseEntry(line, all)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", number, err)
+		}
+		list.Entries = append(list.Entries, entry)
+	}
+	if limited.N == 0 {
+		return nil, errors.New("it is over 1 MB, so it is no list of known failures")
+	}
+	return list, lines.Err()
+}
+
+func parseEntry(line string, all []*catalog.Scenario) (KnownEntry, error) {
+	head, reason, _ := strings.Cut(line, ":")
+	words := strings.Fields(head)
+	entry := KnownEntry{Reason: strings.TrimSpace(reason), Sometimes: len(words) == 2 && strings.EqualFold(words[1], sometimes)}
+	switch {
+	case strings.ContainsAny(line, "\r\x00"):
+		return entry, errors.New("it has a lone carriage return or a NUL; save the file as UTF-8, with LF or CRLF line ends")
+	case entry.Reason == "" || len(words) != 1 && !entry.Sometimes:
+		return entry, fmt.Errorf("%.60q is not `PATTERN: reason` or `PATTERN sometimes: reason`", line)
+	}
+	entry.Pattern = catalog.Pattern(words[0])
+	_, err := catalog.Select(all, []catalog.Pattern{entry.Pattern})
+	return entry, err
+}
+
+func (l *KnownList) entryFor(s *catalog.Scenario) *KnownEntry {
+	if l == nil {
+		return nil
+	}
+	if i := slices.IndexFunc(l.Entries, func(e KnownEntry) bool { return e.Pattern.Matches(s) }); i >= 0 {
+		return &l.Entries[i]
+	}
+	return nil
+}
+
+// WriteKnown lists the scenarios that failed. It keeps what the earlier list, which may be nil, says of those that
+// this run did not judge.
+func WriteKnown(path string, results []Result, earlier *KnownList, all []*catalog.Scenario) error {
+	var text strings.Builder
+	text.WriteString("# Known failures, for `conform --known FILE`. Each line is `PATTERN: reason` or `PATTERN sometimes: reason`.\n")
+	for _, s := range all {
+		entry, result := earlier.entryFor(s), Result{}
+		if i := slices.IndexFunc(results, func(r Result) bool { return r.Scenario == s }); i >= 0 {
+			result = results[i]
+		}
+		if result.Verdict == catalog.Fail {
+			entry = &KnownEntry{Reason: strings.Join(strings.Fields(result.Reason), " ")}
+		}
+		switch {
+		case entry == nil || result.Verdict == catalog.Pass && !entry.Sometimes:
+		case entry.Sometimes:
+			fmt.Fprintf(&text, "%s %s: %s\n", s.ID, sometimes, entry.Reason)
+		default:
+			fmt.Fprintf(&text, "%s: %s\n", s.ID, entry.Reason)
+		}
+	}
+	return atomic.WriteFile(path, strings.NewReader(text.String()))
+}

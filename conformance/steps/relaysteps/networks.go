@@ -1,0 +1,128 @@
+package relaysteps
+
+import (
+	"fmt"
+	"regexp"
+	"time"
+
+	"github.com/cucumber/godog"
+
+	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/conformance/peer"
+	"example.com/coopspec/conformance/steps"
+	"example.com/coopspec/reference/node"
+	"example.com/coopspec/reference/wire"
+)
+
+const (
+	place = `(another (?:port|IP address|network)|\w+'s (?:IP address|network)|the network next to \w+'s)`
+
+	// joinRefill only tells the tester when it was too slow to count.
+	joinRefill                        = 3 * time.Second
+	errJoinCameBack catalog.Undecided = "counting took so long that the network may have got a join back; use fewer --jobs"
+)
+
+var placeOwner = regexp.MustCompile(name + `'s`)
+
+func (w *world) defineNetworks(sc *godog.ScenarioContext) {
+	steps.Define(sc, `the players use IPv(4|6)`, func(version int) {
+		if version == 6 {
+			w.UseIPv6()
+		}
+	})
+	steps.Define(sc, name+` (?:is on|is at|moves to) `+place, func(who, where string) { w.move(w.player(who), where) })
+	steps.Define(sc, number+` players on `+name+`'s network (?:ask|have asked) to `+request+`(, and (?:leave|left) again)?`, w.neighboursAsk)
+	steps.Define(sc, number+` players on as many networks ask to `+request, w.strangersAsk)
+	steps.Define(sc, name+`'s network has `+number+` joins left`, w.joinsLeft)
+	steps.Define(sc, number+` networks have each sent one CONNECT and gone`, w.passersBy)
+}
+
+// move gives p a new port at a place.
+func (w *world) move(p *peer.Player, where string) {
+	near := p
+	if owner := placeOwner.FindStringSubmatch(where); owner != nil {
+		near = w.player(owner[1])
+	}
+	site := near.Site
+	switch where {
+	case "another port", near.Name + "'s IP address":
+		p.MoveTo(site, near.Address().Addr())
+		return
+	case "another network":
+		site = w.NewSite()
+	case "the network next to " + near.Name + "'s":
+		site = site.Neighbour()
+	}
+	p.MoveTo(site, w.NewHost(site))
+}
+
+func (w *world) neighboursAsk(count int, who, what, leave string) {
+	w.crowd = nil
+	for i := range count {
+		p := w.NewPlayer(fmt.Sprintf("neighbour %d", i+1), w.player(who).Site)
+		w.crowd = append(w.crowd, w.ask(p, w.request(p, what), peer.AnswerChallenges))
+		if leave != "" && p.Present {
+			p.SendLeave()
+		}
+	}
+}
+
+func (w *world) strangersAsk(count int, what string) {
+	w.crowd = nil
+	for len(w.crowd) < count {
+		first := len(w.crowd)
+		for _, p := range w.strangers(min(batch, count-first)) {
+			w.crowd = append(w.crowd, p.Start(w.request(p, what), peer.AnswerChallenges))
+		}
+		w.Finish(w.crowd[first:]...)
+	}
+}
+
+// passersBy stands for forged addresses: each sends from a new network, and none answers.
+func (w *world) passersBy(count int) {
+	room := w.NewRoom()
+	for sent := 0; sent < count; sent += batch {
+		for _, p := range w.strangers(min(batch, count-sent)) {
+			p.NewConnect(p.NewRequest(wire.Create, room)).Send()
+			p.Close()
+		}
+		w.Pass(10 * time.Millisecond) // stay under the relay's own budget, so that it looks at each network's
+	}
+}
+
+// joinsLeft spends a network's joins to count them.
+func (w *world) joinsLeft(who string, want int) error {
+	site := w.player(who).Site
+	expected := fmt.Sprintf("%d more attempts from %s's network answered, and then ERROR 4", want, who)
+	for count := 0; count <= want; count++ {
+		p := w.NewPlayer(fmt.Sprintf("counter %d", count+1), site)
+		switch a := w.ask(p, p.NewRequest(wire.Join, w.NewRoom()), peer.AnswerChallenges); {
+		case a.RefusedFor(wire.NetworkLimit) && count == want:
+			return nil
+		case !a.RefusedFor(wire.NoSuchRoom):
+			return w.unexpected(a, fmt.Sprintf("%s (this was attempt %d)", expected, count+1))
+		}
+	}
+	if w.joinCameBack(site) {
+		return errJoinCameBack
+	}
+	return mismatch(expected, "an answer other than ERROR 4 to attempt %d too", want+1)
+}
+
+// joinClock is when a network first asked, and how long the scenario had waited on purpose by then.
+type joinClock struct {
+	at     node.Time
+	waited time.Duration
+}
+
+func (w *world) startJoinClock(site *peer.Site) {
+	if _, started := w.joinClocks[site]; !started {
+		w.joinClocks[site] = joinClock{w.Now(), w.waited}
+	}
+}
+
+// joinCameBack reports whether the network has had time for more joins than the scenario's waits give it.
+func (w *world) joinCameBack(site *peer.Site) bool {
+	clock := w.joinClocks[site]
+	return w.Now().Sub(clock.at)/joinRefill > (w.waited-clock.waited)/joinRefill
+}

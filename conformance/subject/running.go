@@ -1,0 +1,91 @@
+package subject
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/coopspec/reference/wire"
+)
+
+// Options are the user's choices in reaching a relay.
+type Options struct {
+	// Wait is how long the relay may take to give its first answer.
+	Wait       time.Duration
+	OneAddress bool
+}
+
+// Running returns the relay that someone runs at HOST, HOST:PORT or [IPV6]:PORT.
+func Running(ctx context.Context, target string, options Options) (*Relay, error) {
+	ctx, cancel := context.WithTimeout(ctx, options.Wait)
+	defer cancel()
+	addresses, err := resolve(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	found, err := probe(ctx, addresses...)
+	if err != nil {
+		return nil, fmt.Errorf("no answer from a relay within %v (%w).\nCheck that it runs, and that its UDP port is this one and is open in the firewall", options.Wait, err)
+	}
+	r := &Relay{
+		Name: "the relay at " + found.relay.String(), roundTrip: found.roundTrip,
+		common: &running{overUDP{found.relay}}, salt: rand.Uint64() | 1,
+	}
+	r.addresses.StartAt(rand.Uint32())
+	if ip := found.relay.Addr(); options.OneAddress || !ip.Is4() || !ip.IsLoopback() || !spareLoopback() {
+		r.only, r.addresses.Only = found.local, found.local
+	}
+	return r, nil
+}
+
+// splitTarget reads a relay's address as the game does.
+func splitTarget(target string) (host string, port uint16, err error) {
+	bare := strings.TrimSuffix(strings.TrimPrefix(target, "["), "]")
+	if _, err := netip.ParseAddr(bare); err == nil || !strings.Contains(target, ":") {
+		return bare, wire.DefaultPort, nil
+	}
+	host, digits, splitErr := net.SplitHostPort(target)
+	number, err := strconv.ParseUint(digits, 10, 16)
+	if splitErr != nil || err != nil || number == 0 || host == "" {
+		return "", 0, fmt.Errorf("%q is not a relay's address; write HOST, HOST:PORT or [IPV6]:PORT, with a port from 1 to 65535", target)
+	}
+	return host, uint16(number), nil
+}
+
+// resolve returns at most one address of each family, IPv4 first, since only its loopback has spare addresses.
+func resolve(ctx context.Context, target string) ([]netip.AddrPort, error) {
+	host, port, err := splitTarget(target)
+	if err != nil {
+		return nil, err
+	}
+	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+	if err != nil {
+		return nil, fmt.Errorf("the name %q does not resolve (%w).\nCheck its spelling, or give the relay's IP address", host, err)
+	}
+	var addresses []netip.AddrPort
+	for _, v4 := range []bool{true, false} {
+		if i := slices.IndexFunc(ips, func(ip netip.Addr) bool { return ip.Unmap().Is4() == v4 }); i >= 0 {
+			addresses = append(addresses, netip.AddrPortFrom(ips[i].Unmap(), port))
+		}
+	}
+	if ip := addresses[0].Addr(); ip.IsUnspecified() || ip.IsMulticast() {
+		return nil, fmt.Errorf("%s is not the address of one machine; for a relay on this one, use 127.0.0.1:%d", ip, port)
+	}
+	return addresses, nil
+}
+
+type running struct{ overUDP }
+
+func (*running) Ended() error        { return nil }
+func (*running) Log() string         { return "" }
+func (*running) LogsAddresses() bool { return false }
+func (*running) Stop()               {}
+
+func (*running) Restart(context.Context) error { return errors.ErrUnsupported }
