@@ -29,7 +29,7 @@ type judging struct {
 	Jobs       int               `default:"${jobs}" placeholder:"N" help:"Scenarios at once (default: ${default})."`
 	Seed       *uint64           `placeholder:"N" help:"Seed of secrets, ids and payloads (default: a new one)."`
 	Known      string            `placeholder:"FILE|NAME" help:"Failures to expect: a file, or the built-in list python-relay."`
-	WriteKnown string            `placeholder:"FILE" help:"Write this run's failures as a list for --known."`
+	WriteKnown string            `placeholder:"FILE" help:"Write this run's failures as a list for --known, or bring that list up to date."`
 	JSON       string            `name:"json" placeholder:"FILE" help:"Write the report as JSON, whatever the exit status."`
 }
 
@@ -77,6 +77,12 @@ func (j *judging) fill(s *session, r *report.Report, scenarios []*catalog.Scenar
 			return err
 		}
 	}
+	var knownFile *run.KnownFile
+	if j.WriteKnown != "" {
+		if knownFile, err = run.OpenKnownFile(j.WriteKnown, s.suite.Scenarios()); err != nil {
+			return err
+		}
+	}
 	relay, err := open()
 	if err != nil {
 		return err
@@ -92,10 +98,10 @@ func (j *judging) fill(s *session, r *report.Report, scenarios []*catalog.Scenar
 	r.Results, err = run.Run(s.ctx, relay, scenarios, options)
 	relay.Close()
 	r.Subject, r.Notes = relay.Name, relay.Notes()
-	if err != nil || j.WriteKnown == "" {
+	if err != nil || knownFile == nil {
 		return err
 	}
-	return run.WriteKnown(j.WriteKnown, r.Results, options.Known, s.suite.Scenarios())
+	return knownFile.Update(r.Results)
 }
 
 func (j *judging) choose(scenarios []*catalog.Scenario) (_ []*catalog.Scenario, err error) {

@@ -52,10 +52,7 @@ func (p *Player) receive(a *Arrival, from netip.AddrPort, datagram []byte) {
 	exchange := a.read(from)
 	a.Routine = exchange != nil && exchange.routine
 	newRoster := a.Type == wire.TypeRoster && !slices.Equal(a.Roster, p.Roster)
-	frame := trace.Frame{At: a.At.Sub(s.began), Player: p.Name, Bytes: a.Bytes, Note: a.Flaw}
-	if a.Old {
-		frame.Player += " (old address)"
-	}
+	frame := trace.Frame{At: a.At.Sub(s.began), Player: p.label(a.Old), Bytes: a.Bytes, Note: a.Flaw}
 	frame.Routine = a.Flaw == "" && (a.Routine || a.Type == wire.TypeRoster && !newRoster)
 	s.record.Add(frame)
 	s.Inbox = append(s.Inbox, a)

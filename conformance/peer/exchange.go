@@ -20,6 +20,8 @@ type Exchange struct {
 	Room  *Room
 	Bytes []byte
 	Note  string
+	// FromOldAddress sends it from where the player was before its last move.
+	FromOldAddress bool
 	// Reply is the type that it should draw, once for each of Receivers.
 	Reply     wire.Type
 	Receivers []*Player
@@ -48,7 +50,7 @@ func (e *Exchange) Send() *Exchange {
 	if e.Sends++; e.Sends == 1 {
 		e.SentAt = e.From.stage.Now()
 	}
-	e.From.send(trace.Frame{Bytes: e.Bytes, Note: e.Note, Routine: e.routine})
+	e.From.send(trace.Frame{Bytes: e.Bytes, Note: e.Note, Routine: e.routine}, e.FromOldAddress)
 	return e
 }
 

@@ -68,6 +68,7 @@ type Player struct {
 
 	stage    *Stage
 	port     node.Port
+	oldPort  node.Port
 	rooms    []*Room // all that it has asked for
 	attempt  *Attempt
 	sequence wire.Sequence
@@ -91,7 +92,8 @@ func (p *Player) MoveTo(site *Site, host netip.Addr) {
 	if err != nil {
 		p.stage.broken, port = fmt.Errorf("the tester could not open a socket: %w", err), noPort{}
 	}
-	s.port, p.port, p.Site, p.nextPing = port, port, site, node.Never
+	s.port, p.oldPort, p.port = port, p.port, port
+	p.Site, p.nextPing = site, node.Never
 }
 
 // Address returns where the player is now.
@@ -131,15 +133,26 @@ func (p *Player) pingAt(next node.Time) {
 
 // Send sends bytes to the relay as they are, and keeps them. The note says in a trace what is odd about them.
 func (p *Player) Send(datagram []byte, note string) {
-	p.send(trace.Frame{Bytes: datagram, Note: note})
+	p.send(trace.Frame{Bytes: datagram, Note: note}, false)
 }
 
-func (p *Player) send(f trace.Frame) {
-	s := p.stage
-	f.At, f.Player, f.Sent = s.Now().Sub(s.began), p.Name, true
+// label names the player in a trace.
+func (p *Player) label(atOldAddress bool) string {
+	if atOldAddress {
+		return p.Name + " (old address)"
+	}
+	return p.Name
+}
+
+func (p *Player) send(f trace.Frame, fromOldAddress bool) {
+	s, port := p.stage, p.port
+	if fromOldAddress {
+		port = p.oldPort
+	}
+	f.At, f.Player, f.Sent = s.Now().Sub(s.began), p.label(fromOldAddress), true
 	s.record.Add(f)
 	p.BytesSent += len(f.Bytes)
-	p.port.Send(node.Endpoint{Remote: s.Relay}, f.Bytes)
+	port.Send(node.Endpoint{Remote: s.Relay}, f.Bytes)
 }
 
 func (p *Player) remember(room *Room) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
+	"slices"
 	"time"
 
 	"example.com/coopspec/conformance/catalog"
@@ -22,7 +23,7 @@ const (
 )
 
 // ErrSilent is the outcome of an attempt in which the relay answered nothing any more.
-const ErrSilent catalog.Undecided = "the relay has stopped answering, even a newcomer's CONNECT"
+const ErrSilent catalog.Undecided = "the relay answers neither a newcomer nor a member any more"
 
 // Control is the hold on a relay that one scenario has to itself.
 type Control interface {
@@ -160,8 +161,13 @@ func (s *Stage) Missing(expected, came string) error {
 	record := s.record
 	defer func() { s.record = record }() // the control is no part of the story
 	s.record = trace.Recorder{}
-	if !s.NewPlayer("control", s.NewSite()).Knock() {
+	if !s.NewPlayer("control", s.NewSite()).Knock() && !s.memberAnswered() {
 		return ErrSilent
 	}
 	return catalog.Mismatch{Expected: expected, Came: came, Unsure: true}
+}
+
+func (s *Stage) memberAnswered() bool {
+	i := slices.IndexFunc(s.players, func(p *Player) bool { return p.Present })
+	return i >= 0 && s.Complete(s.players[i].NewPing().Send()) == nil
 }

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
+	"os"
 	"time"
-
-	"github.com/natefinch/atomic"
 
 	"example.com/coopspec/conformance/catalog"
 	"example.com/coopspec/conformance/trace"
@@ -79,5 +77,5 @@ func (r *Report) WriteJSON(path string) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(append(text, '\n')))
+	return os.WriteFile(path, append(text, '\n'), 0o666)
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"bufio"
+	"bytes"
 	"embed"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -37,31 +37,39 @@ type KnownEntry struct {
 // KnownList names the scenarios that a subject is known to fail, and why.
 type KnownList struct {
 	Entries []KnownEntry
+	lines   []string // as written, with the comments
 }
 
 // LoadKnown reads the built-in list of this name, or else the file. A built-in list outlives its subject's fixes, so
 // its scenarios may pass.
 func LoadKnown(name string, all []*catalog.Scenario) (*KnownList, error) {
-	source, err := builtInLists.Open("known/" + strings.ToLower(name) + ".txt")
-	builtIn := err == nil
-	if !builtIn {
-		source, err = os.Open(name)
+	if text, err := builtInLists.ReadFile("known/" + strings.ToLower(name) + ".txt"); err == nil {
+		list, err := ParseKnown(bytes.NewReader(text), all)
+		if err != nil {
+			return nil, err
+		}
+		for i := range list.Entries {
+			list.Entries[i].Sometimes = true
+		}
+		return list, nil
 	}
+	list, err := readKnown(name, all)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("--known %s is neither a file nor the built-in list python-relay; --write-known makes a file", name)
 	}
 	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = source.Close() }()
-	list, err := ParseKnown(source, all)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	for i := range list.Entries {
-		list.Entries[i].Sometimes = list.Entries[i].Sometimes || builtIn
+		return nil, fmt.Errorf("--known %s: %w", name, err)
 	}
 	return list, nil
+}
+
+func readKnown(path string, all []*catalog.Scenario) (*KnownList, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return ParseKnown(file, all)
 }
 
 // ParseKnown reads a list in UTF-8, or in UTF-16 with a byte order mark. Each entry must name one of all.
@@ -72,7 +80,11 @@ func ParseKnown(source io.Reader, all []*catalog.Scenario) (*KnownList, error) {
 	list := &KnownList{}
 	for number := 1; lines.Scan() && limited.N > 0; number++ {
 		line := strings.TrimSpace(lines.Text())
-		if line == "" || strings.HasPrefix(line, "#") {
+		list.lines = append(list.lines, line)
+		if strings.ContainsAny(line, "\r\x00") {
+			return nil, fmt.Errorf("line %d: it has a lone carriage return or a NUL; save the file as UTF-8, with LF or CRLF line ends", number)
+		}
+		if isComment(line) {
 			continue
 		}
 		entry, err := parseEntry(line, all)
@@ -87,14 +99,13 @@ func ParseKnown(source io.Reader, all []*catalog.Scenario) (*KnownList, error) {
 	return list, lines.Err()
 }
 
+func isComment(line string) bool { return line == "" || strings.HasPrefix(line, "#") }
+
 func parseEntry(line string, all []*catalog.Scenario) (KnownEntry, error) {
 	head, reason, _ := strings.Cut(line, ":")
 	words := strings.Fields(head)
 	entry := KnownEntry{Reason: strings.TrimSpace(reason), Sometimes: len(words) == 2 && strings.EqualFold(words[1], sometimes)}
-	switch {
-	case strings.ContainsAny(line, "\r\x00"):
-		return entry, errors.New("it has a lone carriage return or a NUL; save the file as UTF-8, with LF or CRLF line ends")
-	case entry.Reason == "" || len(words) != 1 && !entry.Sometimes:
+	if entry.Reason == "" || len(words) != 1 && !entry.Sometimes {
 		return entry, fmt.Errorf("%.60q is not `PATTERN: reason` or `PATTERN sometimes: reason`", line)
 	}
 	entry.Pattern = catalog.Pattern(words[0])
@@ -110,28 +121,4 @@ func (l *KnownList) entryFor(s *catalog.Scenario) *KnownEntry {
 		return &l.Entries[i]
 	}
 	return nil
-}
-
-// WriteKnown lists the scenarios that failed. It keeps what the earlier list, which may be nil, says of those that
-// this run did not judge.
-func WriteKnown(path string, results []Result, earlier *KnownList, all []*catalog.Scenario) error {
-	var text strings.Builder
-	text.WriteString("# Known failures, for `conform --known FILE`. Each line is `PATTERN: reason` or `PATTERN sometimes: reason`.\n")
-	for _, s := range all {
-		entry, result := earlier.entryFor(s), Result{}
-		if i := slices.IndexFunc(results, func(r Result) bool { return r.Scenario == s }); i >= 0 {
-			result = results[i]
-		}
-		if result.Verdict == catalog.Fail {
-			entry = &KnownEntry{Reason: strings.Join(strings.Fields(result.Reason), " ")}
-		}
-		switch {
-		case entry == nil || result.Verdict == catalog.Pass && !entry.Sometimes:
-		case entry.Sometimes:
-			fmt.Fprintf(&text, "%s %s: %s\n", s.ID, sometimes, entry.Reason)
-		default:
-			fmt.Fprintf(&text, "%s: %s\n", s.ID, entry.Reason)
-		}
-	}
-	return atomic.WriteFile(path, strings.NewReader(text.String()))
 }

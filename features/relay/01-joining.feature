@@ -33,10 +33,10 @@ Feature: Making and joining a room
     The game takes no other answer, so a datagram that a stranger sends from the relay's address neither ends an
     attempt nor puts the player into another room.
 
-    Scenario Outline: A <type> names its attempt
+    Scenario Outline: Each <type> names its attempt
       Given a room of Mira and Tomas
       When Ines <acts>
-      Then Ines's answer is a <type> with the CONNECT's nonce and the locator's tag
+      Then Ines's answer is of type <type>, with the CONNECT's nonce and the locator's tag
 
       Examples: The three answers
         | type      | acts                                    |

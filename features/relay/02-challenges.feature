@@ -39,14 +39,14 @@ Feature: Proving an address
       Then Eve has been sent no more bytes than she sent
 
       Examples: CONNECTs
-        | what                                                                  |
-        | one CONNECT to make a new room with an empty name                     |
-        | one CONNECT to make the same room with an empty name                  |
-        | one CONNECT to join with an empty name                                |
-        | one CONNECT to join with a made-up cookie                             |
-        | one CONNECT to join with a wrong tag                                  |
-        | one CONNECT to join with Mira's client id, token and session          |
-        | one CONNECT to join a room that does not exist with an empty name     |
+        | what                                                              |
+        | one CONNECT to make a new room with an empty name                 |
+        | one CONNECT to make the same room with an empty name              |
+        | one CONNECT to join with an empty name                            |
+        | one CONNECT to join with a made-up cookie                         |
+        | one CONNECT to join with a wrong tag                              |
+        | one CONNECT to join with Mira's client id, token and session      |
+        | one CONNECT to join a room that does not exist with an empty name |
 
       Examples: Datagrams of another version, around the size of upstream's answer
         | what                                  |

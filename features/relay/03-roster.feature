@@ -96,6 +96,12 @@ Feature: The roster
         | change            |
         | Mira removes Ines |
 
+    @own-network
+    Example: The roster is repeated when Ines is dropped
+      Given a room of Mira, Tomas and Ines
+      When Ines is silent for 18 s
+      Then each of the others has had the roster without Ines 3 times
+
   @roster.periodic @promised
   Rule: The roster goes out every 5 s
 
@@ -170,9 +176,9 @@ Feature: The roster
       Then the roster shows Noor as "<shown>"
 
       Examples: What is replaced
-        | what                                        | name                                         | shown    |
-        | control, reordering and invalid characters  | the name bytes 61 0a 1b c2 9b e2 80 ae ff 62 | a?????b  |
-        | no bytes                                    | an empty name                                | Player   |
+        | what                                       | name                                         | shown   |
+        | control, reordering and invalid characters | the name bytes 61 0a 1b c2 9b e2 80 ae ff 62 | a?????b |
+        | no bytes                                   | an empty name                                | Player  |
 
   @roster.cut-characters @correction
   Rule: Each byte of a cut character becomes one question mark, and U+FFFD stays

@@ -14,11 +14,11 @@ Feature: What the relay does not act on
       Then the relay acts on none of them
 
       Examples: Flaws of the frame
-        | flaw                                   |
-        | a wrong first byte of the magic        |
-        | a wrong second byte of the magic       |
-        | a length field one too high            |
-        | a byte too many that the tag covers    |
+        | flaw                                    |
+        | a wrong first byte of the magic         |
+        | a wrong second byte of the magic        |
+        | a length field one too high             |
+        | a byte too many that the tag covers     |
         | a byte too many that the tag leaves out |
 
     Example: Random bytes of every awkward size
@@ -71,12 +71,21 @@ Feature: What the relay does not act on
       Then the relay acts on none of them
 
       Examples: Wrong tags
-        | flaw                                  |
-        | a tag of zeros                        |
-        | one wrong bit in the tag's first byte |
-        | one wrong bit in the tag's last byte  |
-        | another room's tag                    |
-        | the sequence changed after tagging    |
+        | flaw                               |
+        | a tag of zeros                     |
+        | another room's tag                 |
+        | the sequence changed after tagging |
+
+      Examples: Every byte of the tag counts
+        | flaw                             |
+        | a wrong bit in byte 1 of the tag |
+        | a wrong bit in byte 2 of the tag |
+        | a wrong bit in byte 3 of the tag |
+        | a wrong bit in byte 4 of the tag |
+        | a wrong bit in byte 5 of the tag |
+        | a wrong bit in byte 6 of the tag |
+        | a wrong bit in byte 7 of the tag |
+        | a wrong bit in byte 8 of the tag |
 
     Example: Datagrams whose tag leaves out the payload
       Given a room of Mira, Tomas and Ines
@@ -116,13 +125,13 @@ Feature: What the relay does not act on
       Then the relay acts on none of them
 
       Examples: Another member's name, or nobody's
-        | how                           |
-        | from Ines's address           |
-        | with a free number as source  |
-        | with 0 as source              |
-        | with 9 as source              |
-        | with 255 as source            |
-        | with a wrong room id          |
+        | how                          |
+        | from Ines's address          |
+        | with a free number as source |
+        | with 0 as source             |
+        | with 9 as source             |
+        | with 255 as source           |
+        | with a wrong room id         |
 
       @networks
       Examples: A stranger

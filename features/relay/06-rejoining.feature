@@ -35,6 +35,13 @@ Feature: Rejoining
         | another IP address |
         | another network    |
 
+    @networks
+    Example: The old address no longer speaks for the member
+      Given a room of Mira and Tomas
+      When Tomas moves to another network
+      And Tomas rejoins
+      Then Tomas's PING from the old address is not answered
+
     @own-network
     Example: A full room has a place for its own member
       Given a room of 8 players
@@ -50,9 +57,11 @@ Feature: Rejoining
       Then Eve does not get Mira's place
 
       Examples: Tokens that are not Mira's
-        | token           |
-        | no token        |
-        | a made-up token |
+        | token                               |
+        | no token                            |
+        | a made-up token                     |
+        | Mira's token but for its first byte |
+        | Mira's token but for its last byte  |
 
       @own-network
       Examples: Another member's

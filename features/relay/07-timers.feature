@@ -47,6 +47,13 @@ Feature: Silence and empty rooms
       Then the roster marks nobody as away
 
     @own-network
+    Example: A member who is away still gets messages
+      Given a room of Mira and Tomas
+      And Tomas has been silent for 12 s
+      When Mira sends a message to everyone
+      Then it reaches Tomas and nobody else
+
+    @own-network
     Example: A member who pings is never away
       Given a room of Mira and Tomas
       When 16 s pass
@@ -75,6 +82,15 @@ Feature: Silence and empty rooms
       When Dag joins
       And Tomas asks to rejoin
       Then Tomas is admitted as the same member
+
+    @own-network
+    Example: A kept place is not given for the client id alone
+      Given a room of Mira and Tomas
+      And Mira has been silent for 17 s
+      When Eve asks to join with Mira's client id
+      Then Eve is not admitted as the maker
+      When Mira asks to rejoin
+      Then Mira is admitted as the maker
 
     @slow
     Example: Mira comes back after 55 s
@@ -125,11 +141,12 @@ Feature: Silence and empty rooms
       Then Noor is admitted
 
     @slow @own-network
-    Example: A room with a member in it stays open
+    Example: A room with a member in it stays open, though it was once empty
       Given a room of Mira and Tomas
-      And Tomas has left
+      And everyone has left
+      And Ines has joined
       When 10 min 10 s pass
-      Then Mira's PING is answered
+      Then Ines's PING is answered
 
   @timer.lone-room @promised
   Rule: A room that only its maker was ever in closes within a minute of being empty

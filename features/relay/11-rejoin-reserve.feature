@@ -56,6 +56,8 @@ Feature: The challenges that are set aside for rejoins
       Given a room of Mira and Tomas
       And Eve is on another network
       And Eve has been flooding the relay with CONNECTs with Tomas's token, 200 a second for 1 s
+      When Tomas sends CONNECTs with Tomas's token, 4 at once
+      Then all of them get through
       When Tomas asks to rejoin
       Then Tomas is admitted as the same member
 
@@ -72,6 +74,8 @@ Feature: The challenges that are set aside for rejoins
     Example: The whole relay has no challenges left
       Given a room of Mira and Tomas
       And each of 500 networks has been flooding the relay with CONNECTs, 20 a second for 1.5 s
+      When Tomas sends CONNECTs with Tomas's token, 7 at once
+      Then all of them get through
       When Tomas asks to rejoin
       Then Tomas is admitted as the same member
 

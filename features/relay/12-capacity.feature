@@ -37,10 +37,12 @@ Feature: What the whole relay carries
 
     @heavy
     Example: More networks than the relay keeps budgets for
-      Given 4500 networks have each sent one CONNECT and gone
-      When 2 s pass
-      And Mira asks to make a new room
-      Then Mira is admitted as the maker
+      Given a room of Mira
+      And Noor is on another network
+      When 4500 networks each send one CONNECT and go
+      And 2 s pass
+      And Noor asks to join
+      Then Noor is admitted
 
   @capacity.networks @correction
   Rule: The 4096 networks can all join at once

@@ -19,7 +19,7 @@ func (w *world) defineAnswers(sc *godog.ScenarioContext) {
 	steps.Define(sc, name+` is admitted as the maker`, w.admittedAsMaker)
 	steps.Define(sc, name+` is admitted as the same member`, w.admittedAsBefore)
 	steps.Define(sc, name+` is challenged`, func(who string) error { return w.answerIs(who, "CHALLENGE") })
-	steps.Define(sc, name+`'s answer is a (CHALLENGE|JOINED|ERROR) with the CONNECT's nonce and the locator's tag`, w.answerIs)
+	steps.Define(sc, name+`'s answer is of type (CHALLENGE|JOINED|ERROR), with the CONNECT's nonce and the locator's tag`, w.answerIs)
 	steps.Define(sc, name+` gets no answer`, func(who string) error {
 		return w.answerIsNot(who, "no answer for "+who, func(*peer.Attempt) bool { return true })
 	})
@@ -71,7 +71,7 @@ func (w *world) refused(who string, code int, words string) error {
 func (w *world) answerIs(who, typeName string) error {
 	kind, _ := wire.TypeNamed(typeName)
 	if a := w.lastAttempt(who); !a.Is(kind) {
-		return w.unexpected(a, fmt.Sprintf("a %s for %s, with the CONNECT's nonce and the locator's tag", kind, who))
+		return w.unexpected(a, fmt.Sprintf("%s's answer to be of type %s, with the CONNECT's nonce and the locator's tag", who, kind))
 	}
 	return nil
 }

@@ -29,6 +29,10 @@ var connectDetails = map[*regexp.Regexp]func(edit){
 		seen := e.player(e.groups[0]).Seat.Request
 		e.Client, e.Token = seen.Client, seen.Token
 	},
+	phrase(name + `'s token but for its (first|last) byte`): func(e edit) {
+		e.Token = e.player(e.groups[0]).Seat.Token
+		flip(e.Token[:], map[string]int{"first": 0, "last": len(e.Token) - 1}[e.groups[1]])
+	},
 	phrase(`(?:her|his) token`):  func(e edit) { e.Token = e.sender.Seat.Token },
 	phrase(`no token`):           func(e edit) { e.Token = wire.Token{} },
 	phrase(`a made-up token`):    func(e edit) { e.Token = wire.Token(e.Bytes(len(e.Token))) },

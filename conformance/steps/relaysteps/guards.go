@@ -43,6 +43,9 @@ func (w *world) spoil(b []byte, room *peer.Room, flaw string) ([]byte, error) {
 		}
 		return room.Retag(set(b, sourceOffset, byte(id))), nil
 	}
+	if rest, ok := strings.CutPrefix(flaw, "a wrong bit in byte "); ok {
+		return flip(b, tagOffset+atoi(strings.TrimSuffix(rest, " of the tag"))-1), nil
+	}
 	switch flaw {
 	case "a wrong first byte of the magic":
 		return room.Retag(flip(b, 0)), nil
@@ -59,10 +62,6 @@ func (w *world) spoil(b []byte, room *peer.Room, flaw string) ([]byte, error) {
 	case "a tag of zeros":
 		clear(b[tagOffset:wire.HeaderSize])
 		return b, nil
-	case "one wrong bit in the tag's first byte":
-		return flip(b, tagOffset), nil
-	case "one wrong bit in the tag's last byte":
-		return spoilTag(b), nil
 	case "another room's tag":
 		return w.NewRoom().Retag(b), nil
 	case "the sequence changed after tagging":

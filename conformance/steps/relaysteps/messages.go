@@ -48,6 +48,11 @@ func (w *world) defineMessages(sc *godog.ScenarioContext) {
 	})
 	steps.Define(sc, name+`'s PING is answered`, w.pingAnswered)
 	steps.Define(sc, name+`'s PING is not answered`, w.pingIgnored)
+	steps.Define(sc, name+`'s PING from the old address is not answered`, func(who string) error {
+		ping := w.player(who).NewPing()
+		ping.FromOldAddress = true
+		return w.unanswered(ping, "no PONG for a PING from "+who+"'s old address")
+	})
 	steps.Define(sc, name+` sends a PING with a payload of `+number+` bytes`, w.oddPing)
 	steps.Define(sc, name+` gets no PONG`, func(string) error { return w.onlyRosters() })
 	steps.Define(sc, name+` gets a PONG with `+number+` bytes`, w.pongOfSize)
@@ -135,7 +140,7 @@ func (w *world) delivered() error {
 				if a.Old {
 					where += "'s old address"
 				}
-				return mismatch(fmt.Sprintf("a %s for %s", describe(e), only(e.Receivers)), "one at %s: %s", where, a)
+				return mismatch(onlyForReceivers(e), "one at %s: %s", where, a)
 			}
 		}
 		if len(e.Replies) > e.Sends*len(e.Receivers) {
@@ -145,11 +150,11 @@ func (w *world) delivered() error {
 	return nil
 }
 
-func only(players []*peer.Player) string {
-	if len(players) == 0 {
-		return "nobody"
+func onlyForReceivers(e *peer.Exchange) string {
+	if len(e.Receivers) == 0 {
+		return "no " + describe(e) + " anywhere"
 	}
-	return join(players) + " only"
+	return fmt.Sprintf("a %s at %s only", describe(e), join(e.Receivers))
 }
 
 func (w *world) copiesUnchanged() error {
@@ -185,12 +190,15 @@ func (w *world) pingAnswered(who string) error {
 func (w *world) pingIgnored(who string) error {
 	p := w.player(who)
 	p.Gone()
-	ping := p.NewPing().Send()
-	if err := w.settle(p); err != nil {
+	return w.unanswered(p.NewPing(), "no PONG for "+who+", who should no longer be a member")
+}
+
+func (w *world) unanswered(ping *peer.Exchange, expected string) error {
+	if err := w.settle(ping.Send().From); err != nil {
 		return err
 	}
 	if len(ping.Replies) > 0 {
-		return unsure("no PONG for "+who+", who should no longer be a member", "%s", ping.Replies[0])
+		return unsure(expected, "%s", ping.Replies[0])
 	}
 	return nil
 }

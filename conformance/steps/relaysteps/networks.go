@@ -34,7 +34,7 @@ func (w *world) defineNetworks(sc *godog.ScenarioContext) {
 	steps.Define(sc, number+` players on `+name+`'s network (?:ask|have asked) to `+request+`(, and (?:leave|left) again)?`, w.neighboursAsk)
 	steps.Define(sc, number+` players on as many networks ask to `+request, w.strangersAsk)
 	steps.Define(sc, name+`'s network has `+number+` joins left`, w.joinsLeft)
-	steps.Define(sc, number+` networks have each sent one CONNECT and gone`, w.passersBy)
+	steps.Define(sc, number+` networks each send one CONNECT and go`, w.passersBy)
 }
 
 // move gives p a new port at a place.

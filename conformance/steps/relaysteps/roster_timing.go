@@ -25,6 +25,7 @@ func (w *world) defineRosterTiming(sc *godog.ScenarioContext) {
 	steps.Define(sc, `each member gets the new roster at once`, w.rosterAtOnce)
 	steps.Define(sc, `each member gets the new roster again after `+duration+` and after `+duration, w.rosterRepeats)
 	steps.Define(sc, `each member has had the roster at least every `+duration, w.rosterPeriodic)
+	steps.Define(sc, `each of the others has had the roster without `+name+` `+number+` times`, w.rosterWithout)
 	steps.Define(sc, `each ROSTER's sequence is 1 to `+number+` ahead of the last`, w.sequencesRise)
 }
 
@@ -68,6 +69,16 @@ func (w *world) rosterRepeats(first, second string) error {
 				return w.Missing(expected, fmt.Sprintf("ROSTERs after %v", times))
 			}
 			unused = unused[i+1:]
+		}
+	}
+	return nil
+}
+
+func (w *world) rosterWithout(who string, least int) error {
+	w.player(who).Gone()
+	for _, p := range w.viewers() {
+		if times := w.rosterTimes(p, w.sinceTime, wire.TypeRoster); len(times) < least {
+			return w.Missing(fmt.Sprintf("%d ROSTERs for %s without %s", least, p.Name, who), fmt.Sprintf("such ROSTERs after %v", times))
 		}
 	}
 	return nil

@@ -27,10 +27,11 @@ func (w *world) defineRunning(sc *godog.ScenarioContext) {
 // logLacksLocator looks for its first bytes, as languages commonly print them.
 func (w *world) logLacksLocator() error {
 	start := w.room.Locator[:6]
+	decimal := strings.Trim(fmt.Sprintf("%d", start), "[]")
 	forms := []string{
 		hex.EncodeToString(start), fmt.Sprintf("% x", start),
 		base64.StdEncoding.EncodeToString(start), base64.URLEncoding.EncodeToString(start),
-		strings.Trim(fmt.Sprint(start), "[]"), strings.ReplaceAll(strings.Trim(fmt.Sprint(start), "[]"), " ", ", "),
+		decimal, strings.ReplaceAll(decimal, " ", ", "),
 	}
 	for i, form := range forms {
 		forms[i] = regexp.QuoteMeta(form)

@@ -61,8 +61,8 @@ func (w *world) getThrough(sent []*peer.Exchange, least int) error {
 
 	if lost := filter(sent, lacking); len(sent)-len(lost) < least {
 		return w.Missing(
-			fmt.Sprintf("a %s for %d of %d datagrams", sent[0].Reply, least, len(sent)),
-			fmt.Sprintf("one for %d; the first without is number %d, sent %v into the traffic", len(sent)-len(lost),
+			fmt.Sprintf("%d of %d datagrams to get through, each seen as a %s", least, len(sent), sent[0].Reply),
+			fmt.Sprintf("%d; the first that did not was number %d, sent %v into the traffic", len(sent)-len(lost),
 				slices.Index(sent, lost[0])+1, lost[0].SentAt.Sub(w.flow.Began).Round(time.Millisecond)))
 	}
 	if !w.flow.Done() {
@@ -100,7 +100,7 @@ func (w *world) heldTo(limit allowance) error {
 	}
 	switch {
 	case passed > most:
-		expected := fmt.Sprintf("at most %.0f %s in %v: a burst of %.0f, and %.6g a second", most, unit, took.Round(time.Millisecond), limit.burst, limit.rate)
+		expected := fmt.Sprintf("at most %.0f %s in %v: a burst of %.0f, and %.9g a second", most, unit, took.Round(time.Millisecond), limit.burst, limit.rate)
 		return mismatch(expected, "%.0f, of %.0f offered", passed, offered)
 	case offered <= most:
 		return errTooSlow

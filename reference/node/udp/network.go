@@ -47,7 +47,7 @@ func NewNetwork() *Network {
 // Now returns the time since the network was made.
 func (n *Network) Now() node.Time { return node.Time(time.Since(n.start)) }
 
-// TakeLag returns the longest that a sleep overran or a datagram was queued, since the last call.
+// TakeLag returns the longest that a sleep overran, a turn took or a datagram was queued, since the last call.
 func (n *Network) TakeLag() time.Duration {
 	lag := n.lag
 	n.lag = 0
@@ -80,10 +80,11 @@ func (n *Network) RunUntil(ctx context.Context, done func() bool, limit time.Dur
 	end := n.Now().Add(limit)
 	timer := time.NewTimer(heartbeat)
 	defer timer.Stop()
-	for {
+	for awake := n.Now(); ; {
 		n.wake()
+		finished := done()
 		now := n.Now()
-		if done() {
+		if n.lag = max(n.lag, now.Sub(awake)); finished {
 			return true
 		}
 		if now >= end {
@@ -98,7 +99,7 @@ func (n *Network) RunUntil(ctx context.Context, done func() bool, limit time.Dur
 		case <-ctx.Done():
 			return false
 		}
-		n.lag = max(n.lag, n.Now().Sub(max(wakeAt, now)))
+		awake = min(n.Now(), max(wakeAt, now)) // or when it should have been
 	}
 }
 
