@@ -97,6 +97,7 @@ func (s *Stage) Complete(exchanges ...*Exchange) *Exchange {
 	}
 	again := func() {
 		for _, e := range open {
+			e.renumber()
 			e.Send()
 		}
 	}
@@ -104,6 +105,13 @@ func (s *Stage) Complete(exchanges ...*Exchange) *Exchange {
 		return nil
 	}
 	return open[0]
+}
+
+// renumber gives a member's datagram its next sequence, as a game would: a relay may drop one that it has seen.
+func (e *Exchange) renumber() {
+	if d, err := wire.Parse(e.Bytes); err == nil && d.Type != wire.TypeConnect {
+		e.Bytes = e.From.Datagram(d.Type, d.Destination, d.Payload)
+	}
 }
 
 // await waits for an answer through three tries, the first of which has been made.

@@ -38,6 +38,7 @@ type jsonScenario struct {
 	File      string          `json:"file"`
 	Line      int             `json:"line"`
 	Attempts  int             `json:"attempts"`
+	Retried   []string        `json:"retried,omitempty"`
 	Seconds   float64         `json:"seconds"`
 	Step      string          `json:"step,omitempty"`
 	Expected  string          `json:"expected,omitempty"`
@@ -65,7 +66,7 @@ func (r *Report) WriteJSON(path string) error {
 		scenario := jsonScenario{
 			Rule: s.Rule.Name, Name: s.Name, ID: s.ID, Level: s.Rule.Level(), Basis: s.Rule.Basis,
 			Verdict: result.Verdict, Reason: result.Reason, File: "features/" + s.Rule.File, Line: s.Line,
-			Attempts: result.Attempts, Seconds: seconds(result.Took),
+			Attempts: result.Attempts, Retried: result.Retried, Seconds: seconds(result.Took),
 			Expected: result.Mismatch.Expected, Came: result.Mismatch.Came, Datagrams: result.Datagrams,
 		}
 		if result.Step != nil {

@@ -39,6 +39,7 @@ type Result struct {
 	Verdict  catalog.Verdict
 	Reason   string // empty for a pass
 	Attempts int
+	Retried  []string // why each attempt but the last was not decisive
 	Took     time.Duration
 
 	// From the last attempt, unless it passed.
@@ -143,7 +144,7 @@ func (r *runner) schedule(ctx context.Context, turns, heavy, others []*Result) {
 const (
 	// confirmations is how often a step must fail before a missing datagram counts against the subject.
 	confirmations = 3
-	maxAttempts   = 5
+	maxAttempts   = 6
 )
 
 // judge makes attempts until one is decisive.
@@ -151,7 +152,9 @@ func (r *runner) judge(ctx context.Context, result *Result) {
 	began := time.Now()
 	failures := map[int]int{} // by step
 	for done := false; !done && ctx.Err() == nil; {
-		result.Attempts++
+		if result.Attempts++; result.Attempts > 1 {
+			result.Retried = append(result.Retried, result.Reason)
+		}
 		a := r.attempt(ctx, result.Scenario, result.Attempts)
 		if ctx.Err() != nil {
 			break

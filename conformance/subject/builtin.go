@@ -67,6 +67,7 @@ func (s *simulated) Address() netip.AddrPort         { return netip.AddrPortFrom
 func (s *simulated) Network() (node.Network, func()) { return &s.network, func() {} }
 func (s *simulated) Ended() error                    { return nil }
 func (s *simulated) Answers(context.Context) error   { return nil }
+func (s *simulated) Overflowed() bool                { return false }
 func (s *simulated) LogsAddresses() bool             { return false }
 func (s *simulated) Stop()                           {}
 

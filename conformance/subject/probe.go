@@ -10,7 +10,6 @@ import (
 	"os"
 	"time"
 
-	"example.com/coopspec/reference/node"
 	"example.com/coopspec/reference/node/udp"
 	"example.com/coopspec/reference/wire"
 )
@@ -18,7 +17,6 @@ import (
 const (
 	firstProbeGap = 20 * time.Millisecond
 	lastProbeGap  = 500 * time.Millisecond
-	recheckTime   = 3 * time.Second
 )
 
 var loopback = netip.AddrFrom4([4]byte{127, 0, 0, 1})
@@ -84,23 +82,4 @@ func probeOnce(address netip.AddrPort, wait time.Duration) (reach, error) {
 		return reach{}, fmt.Errorf("%s: %w", address, cause.Err)
 	}
 	return reach{address, conn.LocalAddr().(*net.UDPAddr).AddrPort().Addr().Unmap(), time.Since(sent)}, err
-}
-
-// overUDP is the part of an instance that is behind a real socket.
-type overUDP struct {
-	address netip.AddrPort
-}
-
-func (u *overUDP) Address() netip.AddrPort { return u.address }
-
-func (u *overUDP) Network() (node.Network, func()) {
-	network := udp.NewNetwork()
-	return network, network.Close
-}
-
-func (u *overUDP) Answers(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, recheckTime)
-	defer cancel()
-	_, err := probe(ctx, u.address)
-	return err
 }

@@ -24,6 +24,8 @@ type instance interface {
 	Network() (node.Network, func())
 	// Ended returns how it has ended by itself, or nil.
 	Ended() error
+	// Overflowed reports whether the system is known to have dropped datagrams for it, since it started.
+	Overflowed() bool
 	// Answers probes it.
 	Answers(ctx context.Context) error
 	Stop()
@@ -203,11 +205,14 @@ func (l *Loan) End(outcome error) (trace.Recorder, error) {
 		return record, ctx.Err()
 	}
 	ended := l.instance.Ended()
+	mismatch, _ := errors.AsType[catalog.Mismatch](outcome)
 	switch {
 	case ended != nil && l.alone:
 		return record, catalog.Mismatch{Expected: "a relay that keeps running", Came: "its end: " + ended.Error(), Unsure: true}
 	case ended != nil && outcome != nil:
 		return record, catalog.Undecided("the relay that scenarios share died")
+	case mismatch.Unsure && l.Stage.Control != nil && l.instance.Overflowed():
+		return record, catalog.Undecided(fmt.Sprintf("the relay fell behind, and the system dropped datagrams for it; use fewer --jobs (%v)", mismatch))
 	case !errors.Is(outcome, peer.ErrSilent):
 		return record, outcome
 	}

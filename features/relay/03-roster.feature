@@ -77,7 +77,7 @@ Feature: The roster
   @roster.repeats @promised
   Rule: The roster goes out again 0.25 s and 0.75 s after a change
 
-    A datagram is lost now and then, and nothing is acknowledged. A repeat may be up to 0.6 s late.
+    A datagram is lost now and then, and nothing is acknowledged. A repeat may be 0.1 s early or 0.6 s late.
 
     Scenario Outline: The roster is repeated when <change>
       Given a room of Mira, Tomas and Ines

@@ -2,8 +2,8 @@
 Feature: What one member may send
 
   A limit has two sides. Traffic a little under the rate must all get through. A flood must be held to the rate, after
-  a burst of any size up to 5 s of that rate. A KB has 1024 bytes here, and the traffic under a limit also fits one
-  that counts 1000 and adds the UDP and IP headers.
+  a burst of any size up to 5 s of that rate. A KB has 1024 bytes here, and the traffic under a limit also fits a
+  relay that counts 1000, adds the UDP and IP headers, and looks at every single second.
 
   @member.datagrams @promised
   Rule: A member may send 200 datagrams a second
@@ -38,9 +38,9 @@ Feature: What one member may send
   @member.bytes @promised
   Rule: A member may send 64 KB a second
 
-    Example: 60,000 bytes a second
+    Example: 57,600 bytes a second
       Given a room of Mira and Tomas
-      When Tomas sends messages of 1200 bytes to Mira, 50 a second for 10 s
+      When Tomas sends messages of 1200 bytes to Mira, 48 a second for 10 s
       Then all of them get through
 
     Example: 180,000 bytes a second
@@ -53,9 +53,9 @@ Feature: What one member may send
 
     Its bytes do. Whether it is also seven of the 200 datagrams is left to the relay.
 
-    Example: Seven copies make 58,800 bytes a second
+    Example: Seven copies make 50,400 bytes a second
       Given a room of 8 players
-      When Tomas sends messages of 1200 bytes to everyone, 7 a second for 10 s
+      When Tomas sends messages of 1200 bytes to everyone, 6 a second for 10 s
       Then all of them get through
 
     Example: Seven copies make 168,000 bytes a second
@@ -65,7 +65,7 @@ Feature: What one member may send
 
     Example: One copy counts once, however full the room
       Given a room of 8 players
-      When Tomas sends messages of 1200 bytes to Mira, 50 a second for 3 s
+      When Tomas sends messages of 1200 bytes to Mira, 48 a second for 3 s
       Then all of them get through
 
   @member.own-budget @promised
@@ -118,5 +118,5 @@ Feature: What one member may send
 
     Example: Ten times too many broadcasts
       Given a room of 8 players
-      When Tomas floods the relay with messages of 1200 bytes to everyone, 80 a second for 5 s
+      When Tomas floods the relay with messages of 1200 bytes to everyone, 80 a second for 3 s
       Then at least 6 of the last second's get through

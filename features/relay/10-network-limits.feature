@@ -2,7 +2,8 @@
 Feature: What one network may ask for
 
   Addresses are cheap, so joins, rooms and challenges are counted for a whole network. To see how many joins a network
-  has left, its players ask for rooms that do not exist until one is refused with ERROR 4.
+  has left, its players ask for rooms that do not exist until one is refused with ERROR 4. The count may be one more
+  than stated, since a relay may hand out joins on a beat of its own.
 
   @network.joins @promised
   Rule: A network has 20 joins at once, and one more every 3 s
@@ -22,10 +23,10 @@ Feature: What one network may ask for
       Then Noor's network has <left> joins left
 
       Examples: They come back one by one
-        | used | time  | left |
-        | 20   | 2 s   | 0    |
-        | 20   | 3.2 s | 1    |
-        | 20   | 9.2 s | 3    |
+        | used | time   | left |
+        | 20   | 2.2 s  | 0    |
+        | 20   | 3.2 s  | 1    |
+        | 20   | 15.2 s | 5    |
 
       Examples: They never pile up
         | used | time  | left |
@@ -37,11 +38,11 @@ Feature: What one network may ask for
     So guessing at locators is as slow as joining.
 
     @networks
-    Scenario Outline: The cost of an attempt that is <answer>
+    Scenario Outline: Four attempts, each <answer>
       Given a room of <size> players
       And Noor is on another network
-      When Noor asks to <request>
-      Then Noor's network has 19 joins left
+      When 4 players on Noor's network ask to <request>
+      Then Noor's network has 16 joins left
 
       Examples: Admissions and refusals
         | answer                    | size | request                         |

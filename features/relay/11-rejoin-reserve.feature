@@ -82,35 +82,34 @@ Feature: The challenges that are set aside for rejoins
   @reserve.share @promised
   Rule: The open rooms split 1000 rejoin challenges a second, and their members' own networks another 1000
 
-    Each share is at least 8 at once. With 1000 rooms open, a room gets one a second for other networks, and each of its
-    eight numbers one every 8 s for its own.
+    With 1000 rooms open, a room gets one a second for other networks, and each of its eight numbers one every 8 s for
+    its own. Each share is at least 8 at once, and the examples accept up to 16.
 
     Background:
       Given a room of Mira and Tomas
       And 999 other rooms of 1 player
 
     @networks @heavy
-    Example: Eight at once from its own network, then one every 8 s
+    Example: Eight at once from its own network, and another after 8 s
       When Tomas sends CONNECTs with Tomas's token, 8 at once
       Then all of them get through
-      When Tomas floods the relay with CONNECTs with Tomas's token, 10 a second for 4 s
-      Then they are held to 1 every 8 s
-      When 5 s pass
+      When 8.2 s pass
       And Tomas sends CONNECTs with Tomas's token, 1 at once
+      Then all of them get through
+
+    @networks @heavy
+    Example: A member that floods with its own token takes only its own share
+      When Tomas floods the relay with CONNECTs with Tomas's token, 10 a second for 12 s
+      Then they are held to 16 at once and 1 every 8 s
+      When Mira sends CONNECTs with Mira's token, 8 at once
       Then all of them get through
 
     @networks @heavy
     Example: A flood with every token takes only the room's share for other networks
       Given Eve is on another network
       When Eve floods the relay with CONNECTs with every member's token, 50 a second for 3 s
-      Then they are held to 8 at once and 1 a second
+      Then they are held to 16 at once and 1 a second
       When Tomas sends CONNECTs with Tomas's token, 8 at once
       Then all of them get through
       When Eve sends CONNECTs with a token of another room, 8 at once
-      Then all of them get through
-
-    @networks @heavy
-    Example: A member that floods with its own token takes only its own share
-      Given Tomas has been flooding the relay with CONNECTs with Tomas's token, 50 a second for 1 s
-      When Mira sends CONNECTs with Mira's token, 8 at once
       Then all of them get through

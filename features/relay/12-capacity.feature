@@ -57,12 +57,12 @@ Feature: What the whole relay carries
   @capacity.forwarding @promised
   Rule: A relay forwards 8 MB a second
 
-    A full room in which everyone sends 7 full datagrams a second to everyone makes 470,400 bytes a second.
+    A full room in which everyone sends 6 full datagrams a second to everyone makes 403,200 bytes a second.
 
     @heavy
-    Example: 7.1 million bytes a second
-      Given 15 other rooms of 8 players
-      When each player of those rooms sends messages of 1200 bytes to everyone, 7 a second for 4 s
+    Example: 6.9 million bytes a second
+      Given 17 other rooms of 8 players
+      When each player of those rooms sends messages of 1200 bytes to everyone, 6 a second for 4 s
       Then all of them get through
 
     @heavy
@@ -99,7 +99,7 @@ Feature: What the whole relay carries
       And 99 other rooms of <size>
       And the maker of each of those rooms <acts>, 1 a second for 1 s
       And <time> have passed
-      When each player sends messages of 1200 bytes to everyone, 7 a second for 3 s
+      When each player sends messages of 1200 bytes to everyone, 6 a second for 3 s
       Then all of them get through
 
       Examples: Rooms without forwarding

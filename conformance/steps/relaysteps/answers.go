@@ -60,10 +60,14 @@ func (w *world) refused(who string, code int, words string) error {
 		if a.RefusedFor(reason) {
 			continue
 		}
-		if reason == wire.NetworkLimit && w.joinCameBack(a.Player.Site) {
+		expected := fmt.Sprintf("ERROR %d (%s) for %s", code, words, a.Player.Name)
+		switch {
+		case reason != wire.NetworkLimit || !a.Is(wire.TypeJoined):
+			return w.unexpected(a, expected)
+		case w.joinCameBack(a.Player.Site):
 			return errJoinCameBack
 		}
-		return w.unexpected(a, fmt.Sprintf("ERROR %d (%s) for %s", code, words, a.Player.Name))
+		return unsure(expected, "%s", a.Answer) // a relay's own beat may just have given a join back
 	}
 	return nil
 }

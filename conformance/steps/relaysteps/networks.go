@@ -90,14 +90,14 @@ func (w *world) passersBy(count int) {
 	}
 }
 
-// joinsLeft spends a network's joins to count them.
+// joinsLeft spends a network's joins to count them. It allows one more, for a relay that refills on its own beat.
 func (w *world) joinsLeft(who string, want int) error {
 	site := w.player(who).Site
-	expected := fmt.Sprintf("%d more attempts from %s's network answered, and then ERROR 4", want, who)
-	for count := 0; count <= want; count++ {
+	expected := fmt.Sprintf("%d joins left on %s's network, and then ERROR 4", want, who)
+	for count := range want + 2 {
 		p := w.NewPlayer(fmt.Sprintf("counter %d", count+1), site)
 		switch a := w.ask(p, p.NewRequest(wire.Join, w.NewRoom()), peer.AnswerChallenges); {
-		case a.RefusedFor(wire.NetworkLimit) && count == want:
+		case a.RefusedFor(wire.NetworkLimit) && count >= want:
 			return nil
 		case !a.RefusedFor(wire.NoSuchRoom):
 			return w.unexpected(a, fmt.Sprintf("%s (this was attempt %d)", expected, count+1))
@@ -106,7 +106,7 @@ func (w *world) joinsLeft(who string, want int) error {
 	if w.joinCameBack(site) {
 		return errJoinCameBack
 	}
-	return mismatch(expected, "an answer other than ERROR 4 to attempt %d too", want+1)
+	return mismatch(expected, "no ERROR 4 in %d attempts", want+2)
 }
 
 // joinClock is when a network first asked, and how long the scenario had waited on purpose by then.

@@ -43,8 +43,8 @@ func (w *world) defineThroughput(sc *godog.ScenarioContext) {
 	steps.Define(sc, `they are held to `+number+` at once and `+number+` a second`, func(burst, rate float64) error {
 		return w.heldTo(allowance{burst: burst, rate: rate})
 	})
-	steps.Define(sc, `they are held to 1 every `+duration, func(interval string) error {
-		return w.heldTo(allowance{rate: 1 / parseDuration(interval).Seconds()})
+	steps.Define(sc, `they are held to `+number+` at once and 1 every `+duration, func(burst float64, interval string) error {
+		return w.heldTo(allowance{burst: burst, rate: 1 / parseDuration(interval).Seconds()})
 	})
 }
 

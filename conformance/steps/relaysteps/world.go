@@ -147,7 +147,7 @@ func mismatch(expected, cameFormat string, args ...any) error {
 	return catalog.Mismatch{Expected: expected, Came: fmt.Sprintf(cameFormat, args...)}
 }
 
-// unsure is a mismatch that a datagram lost, doubled or overtaken could also explain.
+// unsure is a mismatch that chance could also explain, such as a datagram lost, doubled or overtaken.
 func unsure(expected, cameFormat string, args ...any) error {
 	return catalog.Mismatch{Expected: expected, Came: fmt.Sprintf(cameFormat, args...), Unsure: true}
 }
