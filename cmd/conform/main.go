@@ -43,6 +43,10 @@ func execute(args []string) report.Status {
 			"Exit status: 0 it conforms, 1 a required scenario failed, 2 conform could not judge."))
 	s := &session{ctx: ctx}
 
+	if len(args) == 0 {
+		parser.Exit = func(int) { os.Exit(int(report.CannotJudge)) }
+		args = []string{"--help"}
+	}
 	parsed, err := parser.Parse(args)
 	if err != nil {
 		err = fmt.Errorf("%w\nSee conform --help", err)

@@ -33,7 +33,7 @@ type relayCommand struct {
 	Host       string        `arg:"" optional:"" help:"A running relay: HOST, HOST:PORT or [IPV6]:PORT. It is never flooded."`
 	Exec       string        `placeholder:"COMMAND" help:"A shell command that starts the relay on 127.0.0.1 and {port}. conform runs several copies, and stops them all."`
 	OneAddress bool          `help:"Send from one address, as to a relay on another host."`
-	Wait       time.Duration `default:"${wait}" help:"How long the relay may take to give its first answer (default: ${default})."`
+	Wait       time.Duration `default:"${wait}" help:"How long the relay may take to give its first answer."`
 	judging
 }
 

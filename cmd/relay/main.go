@@ -25,10 +25,10 @@ const (
 )
 
 type flags struct {
-	Host            string `default:"0.0.0.0" help:"Address or name to listen on; :: serves IPv6 and IPv4 (default: ${default})."`
-	Port            uint16 `default:"${port}" help:"UDP port; 0 takes a free one (default: ${default})."`
-	MaxRooms        int    `default:"${rooms}" help:"Most open rooms (default: ${default})."`
-	RoomsPerNetwork int    `default:"${networkRooms}" help:"Most open rooms made from one IPv4 /24 or IPv6 /48 (default: ${default})."`
+	Host            string `default:"0.0.0.0" help:"Address or name to listen on; :: serves IPv6 and IPv4."`
+	Port            uint16 `default:"${port}" help:"UDP port; 0 takes a free one."`
+	MaxRooms        int    `default:"${rooms}" help:"Most open rooms."`
+	RoomsPerNetwork int    `default:"${networkRooms}" help:"Most open rooms made from one IPv4 /24 or IPv6 /48."`
 	LogAddrs        bool   `help:"Put players' addresses and networks in the log."`
 	LogJoins        bool   `help:"Log each join that is charged to a network."`
 }

@@ -13,7 +13,8 @@ import (
 
 // A tester with one address has one network's budgets: 20 joins and then one every 3 s, and 8 rooms, each of which
 // keeps its place for ten minutes once a second player was in it. So its scenarios take turns in one room, whose
-// members stay from one scenario to the next. A second room stands in if the first is spoiled.
+// members stay from one scenario to the next. A second room stands in if the first is spoiled. With more
+// addresses a stage may lend its room too, to leave fewer rooms behind.
 const (
 	maxLentRooms = 2
 	joinInterval = 3020 * time.Millisecond // a little slow, so that clocks may differ
@@ -28,6 +29,14 @@ type lender struct {
 	used    int
 }
 
+// ghostPatience is short where another room can be had.
+func (s *Stage) ghostPatience() time.Duration {
+	if s.OneAddress() {
+		return ghostTime
+	}
+	return s.Patience()
+}
+
 func (l *lender) withoutGhosts() bool {
 	return !slices.ContainsFunc(l.members[0].Roster, func(e wire.Entry) bool {
 		return !slices.ContainsFunc(l.members, func(p *Player) bool { return p.Seat.Session == e.Session })
@@ -37,8 +46,8 @@ func (l *lender) withoutGhosts() bool {
 // Borrow returns the lent room with exactly these players in it. The first is its maker.
 func (s *Stage) Borrow(names []string) (*Room, []*Player, error) {
 	l := &s.lender
-	for {
-		if l.room == nil && l.used == maxLentRooms {
+	for range maxLentRooms + 1 {
+		if l.room == nil && l.used == maxLentRooms && s.OneAddress() {
 			return nil, nil, catalog.Undecided("both of the rooms that one address may use are spoiled; run the rest again with --only")
 		}
 		if l.room == nil {
@@ -47,7 +56,7 @@ func (s *Stage) Borrow(names []string) (*Room, []*Player, error) {
 		}
 		refused := s.seat(names)
 		switch {
-		case refused == nil && s.Wait(l.withoutGhosts, ghostTime):
+		case refused == nil && s.Wait(l.withoutGhosts, s.ghostPatience()):
 			s.Inbox = nil
 			return l.room, slices.Clone(l.members), nil
 		case refused == nil:
@@ -63,6 +72,7 @@ func (s *Stage) Borrow(names []string) (*Room, []*Player, error) {
 			return nil, nil, Refused{refused}
 		}
 	}
+	return nil, nil, catalog.Undecided("the roster of a new room lists a player who is not in it")
 }
 
 // Refused is the error of a player who could not be put into the lent room.

@@ -44,7 +44,7 @@ type Config struct {
 	Random    *rand.ChaCha8
 	// Control is nil if others use the relay too.
 	Control Control
-	// Lends makes the stage serve one scenario after another from one network: see lend.go.
+	// Lends makes the stage serve one scenario after another: see lend.go.
 	Lends bool
 }
 

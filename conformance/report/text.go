@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	lineWidth   = 116
+	lineWidth   = 76
 	longestLine = 1000
 )
 

@@ -10,7 +10,7 @@ import (
 
 const (
 	keptOutput = 64 << 10
-	shownLines = 12
+	shownLines = 30
 	shownBytes = 300 // of a line
 )
 

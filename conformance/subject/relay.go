@@ -3,16 +3,13 @@ package subject
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/netip"
 	"sync"
 	"time"
 
 	"example.com/coopspec/conformance/catalog"
 	"example.com/coopspec/conformance/peer"
-	"example.com/coopspec/conformance/trace"
 	"example.com/coopspec/reference/node"
 )
 
@@ -45,8 +42,8 @@ type Relay struct {
 	mutex     sync.Mutex
 	common    instance // nil when each scenario has its own
 	addresses peer.Addresses
-	turns     *peer.Stage // of the scenarios that take turns
-	freeTurns func()
+	lenders   lenders
+	hung      sync.Map // instances
 	notes     []string
 }
 
@@ -88,102 +85,29 @@ func (r *Relay) Notes() []string {
 
 // Close stops what conform started, and leaves a running relay's rooms.
 func (r *Relay) Close() {
-	r.dropTurns()
+	r.lenders.closeAll()
 	if r.common != nil {
 		r.noteEnd()
 		r.common.Stop()
 	}
 }
 
-func (r *Relay) dropTurns() {
-	if r.turns != nil {
-		r.turns.Close()
-		r.freeTurns()
-		r.turns = nil
-	}
-}
-
 func (r *Relay) noteEnd() (ended bool) {
 	how := r.common.Ended()
 	if how != nil && len(r.notes) == 0 {
-		r.notes = append(r.notes, "The relay that scenarios share died during the run, and was started again: "+how.Error())
+		r.notes = append(r.notes, "The relay that scenarios share died during the run: "+how.Error())
 	}
 	return how != nil
 }
 
-// Loan is a stage lent to one attempt.
-type Loan struct {
-	Stage *peer.Stage
-
-	relay    *Relay
-	instance instance
-	alone    bool // no other scenario uses the instance meanwhile
-	free     func()
-}
-
-// Lend begins an attempt. A retry gets a relay to itself where it can, so that no other scenario is the cause.
-func (r *Relay) Lend(ctx context.Context, s *catalog.Scenario, random *rand.ChaCha8, retry bool) (*Loan, error) {
-	if r.salt != 0 {
-		random = seeded(random.Uint64() ^ r.salt)
-	}
-	loan := &Loan{relay: r}
-	var err error
-	switch {
-	case r.TakesTurns(s):
-		err = r.lendTurn(ctx, loan, random)
-	case r.start != nil && (r.common == nil || retry || r.OneAddress() || s.Needs(catalog.Flood, catalog.OwnRelay)):
-		err = r.lendOwn(ctx, loan, random)
-	default:
-		if loan.instance, err = r.revive(ctx, nil); err == nil {
-			loan.Stage, loan.free = r.newStage(loan.instance, peer.Config{Addresses: &r.addresses, Random: random})
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	loan.Stage.Begin(ctx)
-	return loan, nil
-}
-
-func (r *Relay) newStage(on instance, config peer.Config) (*peer.Stage, func()) {
-	network, free := on.Network()
-	config.Network, config.Relay, config.RoundTrip = network, on.Address(), r.roundTrip
-	return peer.NewStage(config), free
-}
-
-func (r *Relay) lendOwn(ctx context.Context, loan *Loan, random *rand.ChaCha8) error {
-	own, err := r.start(ctx)
-	if err != nil {
-		return catalog.Undecided("a second copy of the relay, for this scenario alone, did not start: " + err.Error())
-	}
-	stage, free := r.newStage(own, peer.Config{Addresses: &peer.Addresses{Only: r.only}, Random: random, Control: own})
-	loan.Stage, loan.instance, loan.alone = stage, own, true
-	loan.free = func() {
-		free()
-		own.Stop()
-	}
-	return nil
-}
-
-func (r *Relay) lendTurn(ctx context.Context, loan *Loan, random *rand.ChaCha8) (err error) {
-	if loan.instance, err = r.revive(ctx, nil); err != nil {
-		return err
-	}
-	if r.turns == nil {
-		r.turns, r.freeTurns = r.newStage(loan.instance, peer.Config{Addresses: &r.addresses, Random: random, Lends: true})
-	}
-	loan.Stage, loan.alone, loan.free = r.turns, true, func() {}
-	return nil
-}
-
-// revive returns the common relay, after replacing it if it has died or is the one that has stopped answering.
-func (r *Relay) revive(ctx context.Context, hung instance) (instance, error) {
+// revive returns the common relay, after replacing it if it has died or stopped answering.
+func (r *Relay) revive(ctx context.Context) (instance, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if !r.noteEnd() && r.common != hung {
+	if _, hung := r.hung.Load(r.common); !r.noteEnd() && !hung {
 		return r.common, nil
 	}
-	r.dropTurns()
+	r.lenders.closeAll()
 	r.common.Stop()
 	fresh, err := r.start(ctx)
 	if err != nil {
@@ -191,44 +115,4 @@ func (r *Relay) revive(ctx context.Context, hung instance) (instance, error) {
 	}
 	r.common = fresh
 	return fresh, nil
-}
-
-// ErrGone is the error of a running relay that no longer answers, which ends the run.
-var ErrGone = errors.New("the relay has stopped answering")
-
-// End takes the steps' outcome, returns the attempt's with its datagrams, and frees the stage.
-func (l *Loan) End(outcome error) (trace.Recorder, error) {
-	defer l.free()
-	ctx := l.Stage.Context()
-	record, outcome := l.Stage.End(outcome)
-	if ctx.Err() != nil {
-		return record, ctx.Err()
-	}
-	ended := l.instance.Ended()
-	mismatch, _ := errors.AsType[catalog.Mismatch](outcome)
-	switch {
-	case ended != nil && l.alone:
-		return record, catalog.Mismatch{Expected: "a relay that keeps running", Came: "its end: " + ended.Error(), Unsure: true}
-	case ended != nil && outcome != nil:
-		return record, catalog.Undecided("the relay that scenarios share died")
-	case mismatch.Unsure && l.Stage.Control != nil && l.instance.Overflowed():
-		return record, catalog.Undecided(fmt.Sprintf("the relay fell behind, and the system dropped datagrams for it; use fewer --jobs (%v)", mismatch))
-	case !errors.Is(outcome, peer.ErrSilent):
-		return record, outcome
-	}
-	silence := l.instance.Answers(ctx)
-	switch {
-	case silence == nil:
-		return record, outcome
-	case l.relay.start == nil:
-		return record, fmt.Errorf("%w: %w", ErrGone, silence)
-	case l.Stage.Control == nil:
-		if _, err := l.relay.revive(ctx, l.instance); err != nil {
-			return record, err
-		}
-	}
-	if l.alone {
-		outcome = catalog.Mismatch{Expected: "a relay that keeps answering", Came: "silence, even for a newcomer's CONNECT", Unsure: true}
-	}
-	return record, outcome
 }

@@ -96,7 +96,7 @@ func (w *world) heldTo(limit allowance) error {
 	most := math.Ceil(limit.burst + limit.rate*took.Seconds())
 	unit := "datagrams"
 	if limit.inBytes {
-		unit = "bytes"
+		unit = "bytes of payload, in all copies,"
 	}
 	switch {
 	case passed > most:
