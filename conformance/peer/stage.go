@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
-	"slices"
 	"time"
 
 	"example.com/coopspec/conformance/catalog"
@@ -153,21 +152,4 @@ func (s *Stage) Bytes(count int) []byte {
 	b := make([]byte, count)
 	_, _ = s.Random.Read(b) // never fails
 	return b
-}
-
-// Missing is the error for something that did not come. It holds the relay to account only if that still answers.
-func (s *Stage) Missing(expected, came string) error {
-	s.stopStreams()
-	record := s.record
-	defer func() { s.record = record }() // the control is no part of the story
-	s.record = trace.Recorder{}
-	if !s.NewPlayer("control", s.NewSite()).Knock() && !s.memberAnswered() {
-		return ErrSilent
-	}
-	return catalog.Mismatch{Expected: expected, Came: came, Unsure: true}
-}
-
-func (s *Stage) memberAnswered() bool {
-	i := slices.IndexFunc(s.players, func(p *Player) bool { return p.Present })
-	return i >= 0 && s.Complete(s.players[i].NewPing().Send()) == nil
 }

@@ -19,8 +19,10 @@ const (
 
 // WriteText writes the report for a person. Its last line says how many required rules were not judged.
 func (r *Report) WriteText(out io.Writer) {
-	r.writeProblems(out, catalog.Inconclusive)
-	r.writeProblems(out, catalog.Fail)
+	for _, group := range byReason(r.with(catalog.Inconclusive)) {
+		r.writeAlike(out, group, "for the same reason")
+	}
+	r.writeFailures(out)
 	writeGroups(out, "Known to fail", r.with(catalog.Known))
 	for _, result := range r.where(stale) {
 		fmt.Fprintf(out, "PASSED, but the known list says that it fails: %s\n  Take it off the list, or mark it `sometimes`.\n\n", result.Scenario.ID)
@@ -46,26 +48,25 @@ func (r *Report) WriteText(out io.Writer) {
 	fmt.Fprintf(out, "%d of %s not judged, and %d more only in part.\n", c.NotJudged, count(c.Rules, "required rule"), c.InPart)
 }
 
-// writeProblems shows each problem in full. One fault often stops many scenarios before they reach their own rule, so
+// writeFailures shows each failure in full. One fault often stops many scenarios before they reach their own rule, so
 // of those only the first is, and it comes before the ones that point at the cause.
-func (r *Report) writeProblems(out io.Writer, verdict catalog.Verdict) {
-	var early, own []run.Result
-	for _, result := range r.with(verdict) {
-		if result.Step == nil || result.Step.SetUp {
-			early = append(early, result)
-		} else {
-			own = append(own, result)
+func (r *Report) writeFailures(out io.Writer) {
+	inSetUp := func(result run.Result) bool { return result.Step != nil && result.Step.SetUp }
+	r.writeAlike(out, r.where(func(result run.Result) bool { return result.Verdict == catalog.Fail && inSetUp(result) }), "in a Given step")
+	for _, result := range r.with(catalog.Fail) {
+		if !inSetUp(result) {
+			r.writeProblem(out, result)
 		}
 	}
-	if len(early) > 0 {
-		r.writeProblem(out, early[0])
+}
+
+// writeAlike shows the first result in full, and names the rules of the others.
+func (r *Report) writeAlike(out io.Writer, results []run.Result, how string) {
+	if len(results) > 0 {
+		r.writeProblem(out, results[0])
 	}
-	if len(early) > 1 {
-		fmt.Fprintf(out, "%s, also outside the steps of their own rule (--only shows one in full):\n", strings.ToUpper(string(verdict)))
-		fmt.Fprintf(out, "%s\n\n", wrap(ruleCounts(early[1:]), "  "))
-	}
-	for _, result := range own {
-		r.writeProblem(out, result)
+	if len(results) > 1 {
+		fmt.Fprintf(out, "Also %s %s (--only shows one in full):\n%s\n\n", strings.ToUpper(string(results[0].Verdict)), how, wrap(ruleCounts(results[1:]), "  "))
 	}
 }
 
@@ -107,13 +108,21 @@ func writeGroups(out io.Writer, title string, results []run.Result) {
 		return
 	}
 	fmt.Fprintf(out, "%s:\n", title)
-	for len(results) > 0 {
-		reason := results[0].Reason
-		group := slices.DeleteFunc(slices.Clone(results), func(r run.Result) bool { return r.Reason != reason })
-		results = slices.DeleteFunc(results, func(r run.Result) bool { return r.Reason == reason })
-		fmt.Fprintf(out, "  %s: %s\n%s\n", count(len(group), "scenario"), safe(reason), wrap(ruleCounts(group), "      "))
+	for _, group := range byReason(results) {
+		fmt.Fprintf(out, "  %s: %s\n%s\n", count(len(group), "scenario"), safe(group[0].Reason), wrap(ruleCounts(group), "      "))
 	}
 	fmt.Fprintln(out)
+}
+
+func byReason(results []run.Result) (groups [][]run.Result) {
+	for _, result := range results {
+		if i := slices.IndexFunc(groups, func(g []run.Result) bool { return g[0].Reason == result.Reason }); i >= 0 {
+			groups[i] = append(groups[i], result)
+		} else {
+			groups = append(groups, []run.Result{result})
+		}
+	}
+	return groups
 }
 
 // ruleCounts names the rules of the results, with how many of its scenarios each has among them if not all.

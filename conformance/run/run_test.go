@@ -126,6 +126,16 @@ func TestAFaultFailsItsRuleAndSaysWhatCame(t *testing.T) {
 	}
 }
 
+func TestABrokenPongFailsOnlyTheRulesAboutPings(t *testing.T) {
+	t.Parallel()
+	results := judge(t, subject.Simulated(subject.Simulation{Wrap: tamper(keep, only(wire.TypePong, flipByte(24)))}), "relay/0[1-8]*")
+	var failed []string
+	for _, result := range with(results, catalog.Fail) {
+		failed = append(failed, result.Scenario.Rule.Name)
+	}
+	assert.Equal(t, []string{"forward.ping", "forward.ping-size", "guard.readable"}, slices.Compact(failed))
+}
+
 func TestADeadRelayPassesNothingAndFailsNothing(t *testing.T) {
 	t.Parallel()
 	for _, result := range judge(t, subject.Simulated(subject.Simulation{Wrap: tamper(drop, drop)}), "relay") {

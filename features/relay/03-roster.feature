@@ -163,7 +163,7 @@ Feature: The roster
     Example: A name of 25 bytes spoils no roster
       Given a room of Mira and Tomas
       When Eve asks to join with a name of 25 bytes
-      Then a game could read everything that the relay sent
+      Then a game could read every roster that the relay sent
 
   @roster.clean-names @observed
   Rule: The relay cleans names as the game does

@@ -84,7 +84,7 @@ func (w *world) defineGuards(sc *godog.ScenarioContext) {
 		}
 	})
 	steps.Define(sc, `nobody is sent anything but rosters`, w.onlyRosters)
-	steps.Define(sc, `a game could read everything that the relay sent`, w.allReadable)
+	steps.Define(sc, `a game could read (everything|every roster) that the relay sent`, w.allReadable)
 	steps.Define(sc, `each datagram of the relay's own has source 0 and its receiver as destination`, w.allAddressed)
 }
 
@@ -120,6 +120,9 @@ func (w *world) sendEachType(list, how string) (err error) {
 		}
 		w.send(e)
 		if how == "intact" && w.Complete(e) != nil { // each needs the members as they were
+			if kind == wire.TypePing {
+				return w.missingPong(e.From)
+			}
 			return w.missing(e.Lacking(), fmt.Sprintf("a %s for %s", e.Reply, e.Lacking().Name))
 		}
 	}
@@ -182,10 +185,10 @@ func (w *world) onlyRosters() error {
 	return nil
 }
 
-func (w *world) allReadable() error {
+func (w *world) allReadable(what string) error {
 	unsettled := w.settle()
 	for _, a := range w.Inbox {
-		if a.Flaw != "" {
+		if a.Flaw != "" && (what == "everything" || a.Type == wire.TypeRoster || a.Type == wire.TypeJoined) {
 			return unsure("only datagrams that a game takes", "at %s: %s", a.To.Name, a)
 		}
 	}

@@ -181,7 +181,7 @@ func (w *world) arrivesTwice() error {
 func (w *world) pingAnswered(who string) error {
 	p := w.player(who)
 	if w.Complete(p.NewPing().Send()) != nil {
-		return w.missing(p, "a PONG for "+who+", in three tries")
+		return w.missingPong(p)
 	}
 	p.KeepAlive()
 	return nil

@@ -3,6 +3,7 @@ package relaysteps
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -121,9 +122,19 @@ func (w *world) pingAll(players []*peer.Player) error {
 		pings = append(pings, p.NewPing().Quietly().Send())
 	}
 	if lost := w.Complete(pings...); lost != nil {
-		return w.missing(lost.From, "a PONG for "+lost.From.Name+", who should still be a member")
+		return w.missingPong(lost.From)
 	}
 	return nil
+}
+
+// missingPong is the error for a member whose PING went unanswered. PINGs are how the steps see who is a member and
+// prove silence, so if a new member's goes unanswered too, it says nothing about the scenario's own rule.
+func (w *world) missingPong(p *peer.Player) error {
+	err := w.missing(p, "a PONG for "+p.Name+", who should still be a member")
+	if !errors.Is(err, peer.ErrSilent) && !w.PingsWork() {
+		return catalog.Undecided("the relay answers no PING rightly, and this scenario needs that to see its own rule; mend forward.ping first")
+	}
+	return err
 }
 
 // missing is the error for a datagram that did not reach p. It shows what came that a game would drop, if anything.
