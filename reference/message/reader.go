@@ -28,3 +28,5 @@ func (r *reader) bytes(size int) []byte {
 func (r *reader) uint8() uint8 { return r.bytes(1)[0] }
 
 func (r *reader) uint32() uint32 { return le.Uint32(r.bytes(4)) }
+
+func (r *reader) uint64() uint64 { return le.Uint64(r.bytes(8)) }

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/crypto/blake2b"
 
+	"example.com/coopspec/reference/eddsa"
 	"example.com/coopspec/reference/wire"
 )
 
@@ -16,6 +17,20 @@ func (s Secret) Locator() wire.Locator {
 // MessageKey returns the key that seals the players' messages. Rule secret.message-key.
 func (s Secret) MessageKey() Key {
 	return NewKey([KeySize]byte(keyedHash(KeySize, s.Reveal(), "nx2navi-coop/2 messages")))
+}
+
+// Context ties a signature to one room.
+type Context [16]byte
+
+// Context returns the room's. Unlike the locator and the message key, it is keyed with the dashes. Rule signature.context.
+func (s Secret) Context() Context {
+	return Context(keyedHash(len(Context{}), s.RevealGrouped(), "nx2navi-coop/3 sign"))
+}
+
+// SigningKey returns a player's key for this room, from the seed of its start or the one that a maker keeps.
+// Rule signature.key.
+func (s Secret) SigningKey(seed eddsa.Seed) eddsa.PrivateKey {
+	return eddsa.NewKey(eddsa.Seed(keyedHash(len(seed), string(seed[:]), s.RevealGrouped())))
 }
 
 // Label tells rooms apart in a log: three symbols and an ellipsis, none of them taken from the secret.
