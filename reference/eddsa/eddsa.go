@@ -18,15 +18,17 @@ type (
 	Signature [64]byte
 )
 
-// PrivateKey signs. Printing one shows only its public half.
+// PrivateKey signs. Printing one shows only its public half. The zero value is no key, and signing with it panics.
 type PrivateKey struct {
-	public   PublicKey
-	expanded unique.Handle[[64]byte] // of a handle, fmt can print only an address
+	public PublicKey
+	// A string, since fmt follows a pointer to an array under some verbs, but never one to a string.
+	expanded unique.Handle[string]
 }
 
 // NewKey returns the key of a seed. Rule signature.scheme.
 func NewKey(seed Seed) PrivateKey {
-	k := PrivateKey{expanded: unique.Make(blake2b.Sum512(seed[:]))}
+	expanded := blake2b.Sum512(seed[:])
+	k := PrivateKey{expanded: unique.Make(string(expanded[:]))}
 	k.public = PublicKey(new(edwards25519.Point).ScalarBaseMult(k.scalar()).Bytes())
 	return k
 }
@@ -35,14 +37,14 @@ func NewKey(seed Seed) PrivateKey {
 func (k PrivateKey) Public() PublicKey { return k.public }
 
 func (k PrivateKey) scalar() *edwards25519.Scalar {
-	expanded := k.expanded.Value()
+	expanded := []byte(k.expanded.Value())
 	a, _ := new(edwards25519.Scalar).SetBytesWithClamping(expanded[:32]) // fails only for another length
 	return a
 }
 
 // Sign returns the signature of a message, which is always the same. Rule signature.scheme.
 func (k PrivateKey) Sign(message []byte) Signature {
-	expanded := k.expanded.Value()
+	expanded := []byte(k.expanded.Value())
 	r := hashToScalar(expanded[32:], message)
 	R := new(edwards25519.Point).ScalarBaseMult(r).Bytes()
 	s := new(edwards25519.Scalar).MultiplyAdd(hashToScalar(R, k.public[:], message), k.scalar(), r)

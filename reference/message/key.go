@@ -29,7 +29,7 @@ func (id KeyID) String() string {
 	return fmt.Sprintf("%04x-%04x-%04x-%04x", uint16(id>>48), uint16(id>>32), uint16(id>>16), uint16(id))
 }
 
-var fingerprint = regexp.MustCompile(`^[[:xdigit:]]{4}(-?[[:xdigit:]]{4}){3}$`)
+var fingerprint = regexp.MustCompile(`^[[:xdigit:]]{4}(-*[[:xdigit:]]{4}){3}$`)
 
 // ParseFingerprint reads a fingerprint as a player typed it. Rule signature.fingerprint.
 func ParseFingerprint(text string) (KeyID, error) {

@@ -20,7 +20,7 @@ func (r *reader) bytes(size int) []byte {
 	if r.fault != nil {
 		return make([]byte, size)
 	}
-	field := r.rest[:size]
+	field := r.rest[:size:size] // so that appending to it spares what follows
 	r.rest = r.rest[size:]
 	return field
 }
