@@ -9,20 +9,25 @@ import (
 	"time"
 
 	"example.com/coopspec/reference/node"
+	"example.com/coopspec/reference/node/impair"
 )
 
-// Latency is how long every datagram travels.
+// Latency is how long every datagram travels, besides any delay that [Network.Impair] adds.
 const Latency = 500 * time.Microsecond
 
 const firstFreePort = 40000
 
 // Network is a [node.Network] on which any address can be attached. The zero value is ready, at time 0.
 type Network struct {
+	// Seed decides which datagrams are hit by Impair. Set it before the first call of that.
+	Seed uint64
+
 	now      node.Time
 	ports    map[netip.AddrPort]*port
 	attached map[netip.Addr]uint16
 	agenda   node.Agenda[*port]
-	flying   []flight // in order of arrival, since all take equally long
+	flying   []flight             // in order of arrival, since all take equally long
+	impaired *impair.Path[flight] // takes the place of flying once Impair is called
 }
 
 type flight struct {
@@ -36,6 +41,15 @@ func (n *Network) Now() node.Time { return n.now }
 
 // TakeLag returns 0: a simulation is never late.
 func (n *Network) TakeLag() time.Duration { return 0 }
+
+// Impair sets the conditions for every datagram that is sent from now on, in any direction. One that crosses a relay
+// meets them twice. The zero Conditions make the network perfect again.
+func (n *Network) Impair(conditions impair.Conditions) error {
+	if n.impaired == nil {
+		n.impaired = impair.NewPath[flight](n.Seed)
+	}
+	return n.impaired.Set(conditions)
+}
 
 // Attach puts a node at an address.
 func (n *Network) Attach(address netip.AddrPort, at node.Node) (node.Port, error) {
@@ -59,10 +73,7 @@ func (n *Network) Attach(address netip.AddrPort, at node.Node) (node.Port, error
 func (n *Network) RunUntil(ctx context.Context, done func() bool, limit time.Duration) bool {
 	end := n.now.Add(max(limit, 0))
 	for !done() {
-		arrival := node.Never
-		if len(n.flying) > 0 {
-			arrival = n.flying[0].arrives
-		}
+		arrival := n.nextArrival()
 		next := min(arrival, n.agenda.Next())
 		if next > end || ctx.Err() != nil {
 			n.now = end
@@ -70,7 +81,7 @@ func (n *Network) RunUntil(ctx context.Context, done func() bool, limit time.Dur
 		}
 		n.now = max(n.now, next)
 		if next == arrival {
-			n.deliver()
+			n.deliver(n.land())
 		} else {
 			n.wake()
 		}
@@ -78,9 +89,36 @@ func (n *Network) RunUntil(ctx context.Context, done func() bool, limit time.Dur
 	return true
 }
 
-func (n *Network) deliver() {
-	f := n.flying[0]
-	n.flying[0], n.flying = flight{}, n.flying[1:]
+func (n *Network) launch(f flight) {
+	if n.impaired != nil {
+		n.impaired.Send(f.arrives, f)
+	} else {
+		n.flying = append(n.flying, f)
+	}
+}
+
+// nextArrival looks at flying first: what is there was sent before anything impaired, and is no slower.
+func (n *Network) nextArrival() node.Time {
+	switch {
+	case len(n.flying) > 0:
+		return n.flying[0].arrives
+	case n.impaired != nil:
+		return n.impaired.Due()
+	}
+	return node.Never
+}
+
+func (n *Network) land() (f flight) {
+	if len(n.flying) > 0 {
+		f, n.flying[0], n.flying = n.flying[0], flight{}, n.flying[1:]
+		return f
+	}
+	f, _ = n.impaired.Take(n.now)
+	f.datagram = bytes.Clone(f.datagram) // a repeat shares its bytes, and a receiver may write on them
+	return f
+}
+
+func (n *Network) deliver(f flight) {
 	if p := n.ports[f.to]; p != nil {
 		p.node.Receive(n.now, node.Endpoint{Remote: f.from}, f.datagram, p)
 		p.Reschedule()
@@ -106,7 +144,7 @@ func (p *port) Address() netip.AddrPort { return p.address }
 
 func (p *port) Send(to node.Endpoint, datagram []byte) {
 	if n := p.network; !p.closed {
-		n.flying = append(n.flying, flight{n.now.Add(Latency), p.address, to.Remote, bytes.Clone(datagram)})
+		n.launch(flight{n.now.Add(Latency), p.address, to.Remote, bytes.Clone(datagram)})
 	}
 }
 
