@@ -52,7 +52,8 @@ func (k PrivateKey) Sign(message []byte) Signature {
 }
 
 // Verify reports whether the signature passes. It is as lenient as the game: a stricter check would refuse a record
-// that games pass on, and blame the honest members who do. Rule signature.refused. Rule signature.lenient.
+// that games pass on, and blame the honest members who do.
+// Rule signature.binding. Rule signature.refused. Rule signature.lenient.
 func Verify(key PublicKey, message []byte, signature Signature) bool {
 	A, errA := new(edwards25519.Point).SetBytes(key[:])
 	R, errR := new(edwards25519.Point).SetBytes(signature[:32])

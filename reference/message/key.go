@@ -24,14 +24,14 @@ func IDOf(key eddsa.PublicKey) KeyID {
 	return KeyID(le.Uint64(hash[:]))
 }
 
-// String returns the fingerprint.
+// String returns the fingerprint. Rule signature.fingerprint.
 func (id KeyID) String() string {
 	return fmt.Sprintf("%04x-%04x-%04x-%04x", uint16(id>>48), uint16(id>>32), uint16(id>>16), uint16(id))
 }
 
 var fingerprint = regexp.MustCompile(`^[[:xdigit:]]{4}(-*[[:xdigit:]]{4}){3}$`)
 
-// ParseFingerprint reads a fingerprint as a player typed it. Rule signature.fingerprint.
+// ParseFingerprint reads a fingerprint as a player typed it. Rule signature.typed-fingerprint.
 func ParseFingerprint(text string) (KeyID, error) {
 	id, _ := strconv.ParseUint(strings.ReplaceAll(text, "-", ""), 16, 64) // the pattern is the stricter check
 	if id == 0 || !fingerprint.MatchString(text) {

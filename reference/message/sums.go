@@ -6,7 +6,7 @@ const Sections = 64
 type (
 	// SectionIndex is below Sections.
 	SectionIndex uint8
-	// Sum stands for some entries. Sums add up, and wrap.
+	// Sum stands for some entries. Sums add up, and wrap. Rule sum.section.
 	Sum uint32
 	// Sums stand for all that a game holds.
 	Sums [Sections]Sum

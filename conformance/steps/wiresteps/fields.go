@@ -38,6 +38,10 @@ var readers = map[string]reader{
 	"KICK":      readerOf(wire.ParseKick, kickFields),
 	"envelope":  readerOf(envelope.Parse, stampFields),
 	"POS":       readerOf(message.ParsePose, poseFields),
+	"DIGEST":    readDigest,
+	"SECTION":   readSection,
+	"charter":   readerOf(parseCharter, charterFields),
+	"entry":     readerOf(parseEntry, entryFields),
 }
 
 func readerOf[Parsed interface{ Append(b []byte) []byte }](parse func([]byte) (Parsed, error), fields func(Parsed) []field) reader {

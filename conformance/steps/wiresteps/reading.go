@@ -23,6 +23,7 @@ func (s *scenario) defineReading(sc *godog.ScenarioContext) {
 	steps.Define(sc, `without its last byte the input is `+outcomePattern, s.shortened)
 	steps.Define(sc, `one more byte at the end is (ignored|rejected: .+)`, s.lengthened)
 	steps.Define(sc, `with any one bit changed the input is rejected`, s.everyBitCounts)
+	steps.Define(sc, `what still counts is (.+)`, s.stillCounts)
 	steps.Define(sc, `a game would (use|drop) that roster`, s.rosterIsUsed)
 }
 
@@ -122,6 +123,13 @@ func (s *scenario) everyBitCounts() error {
 		}
 	}
 	return nil
+}
+
+func (s *scenario) stillCounts(want string) error {
+	if s.answer == nil {
+		return errNoAnswer
+	}
+	return same("a message that gives "+want, "a message that gives "+s.answer.usable)
 }
 
 func (s *scenario) rosterIsUsed(want string) error {

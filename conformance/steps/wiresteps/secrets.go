@@ -27,6 +27,7 @@ func (s *secrets) define(sc *godog.ScenarioContext) {
 	steps.Define(sc, `that secret's label is `+quoted, s.hasText("the label", func(s secret.Secret) string { return string(s.Label()) }))
 	steps.Define(sc, `that secret's locator is `+quoted, s.hasBytes("the locator", func(s secret.Secret) []byte { return new(s.Locator())[:] }))
 	steps.Define(sc, `that secret's message key is `+quoted, s.hasBytes("the key", func(s secret.Secret) []byte { return s.MessageKey().Reveal() }))
+	steps.Define(sc, `that secret's context is `+quoted, s.hasBytes("the context", func(s secret.Secret) []byte { return new(s.Context())[:] }))
 	steps.Define(sc, `none of the characters `+quoted+` can stand for its last symbol`, s.noneIsASymbol)
 }
 

@@ -23,6 +23,8 @@ func Register(sc *godog.ScenarioContext) {
 	s.defineEnvelopes(sc)
 	s.defineNames(sc)
 	(&secrets{scenario: s}).define(sc)
+	(&signatures{scenario: s}).define(sc)
+	(&sums{scenario: s}).define(sc)
 	(&poses{}).define(sc)
 }
 
@@ -41,6 +43,7 @@ type answer struct {
 	err    error
 	fields []field
 	bytes  []byte // what it made, or the fields written back
+	usable string // the parts of a sync message before its fault
 }
 
 const (
