@@ -31,6 +31,9 @@ func (e *Engine) IsMaker() bool {
 // SetRules changes the settings, which are the room's rules only if this game is the maker.
 func (e *Engine) SetRules(settings message.Modes) { e.config.Settings, e.touched = settings, true }
 
+// Settings returns the rules that this game wants, uncorrected.
+func (e *Engine) Settings() message.Modes { return e.config.Settings }
+
 // Remove signs the removal of a key. It returns the key's member, or 0 if that has left. Rule charter.remove.
 func (e *Engine) Remove(key message.KeyID) (wire.MemberID, error) {
 	switch {
