@@ -33,9 +33,13 @@ func ParseTable(text string) (*Table, error) {
 		}
 	}
 	for i, row := range t.rows {
-		if holder, _ := t.Row(row.Capacity); row.Capacity != 0 && (!holder.IsCount || holder.Category.HasCounters()) {
+		if row.Capacity == 0 {
+			continue
+		}
+		if holder, _ := t.Row(row.Capacity); !holder.IsCount || holder.Category.HasCounters() {
 			return nil, fmt.Errorf("line %d: the capacity %s must have a row of its own, as a count that is no counter", lineOf[i], row.Capacity)
 		}
+		t.limited = append(t.limited, row)
 	}
 	switch {
 	case len(t.rows) == 0:

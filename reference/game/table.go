@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/coopspec/reference/message"
+	"example.com/coopspec/reference/player"
 	"example.com/coopspec/reference/textfile"
 )
 
@@ -26,6 +27,7 @@ type Table struct {
 	version message.GameVersion
 	rows    []Row
 	index   map[message.Hash]int
+	limited []Row // the counters that have a capacity
 }
 
 //go:embed builtin.table
@@ -70,13 +72,16 @@ func (t *Table) Row(hash message.Hash) (Row, bool) {
 	return t.rows[i], true
 }
 
-// Schema returns the number by which games tell that they have the same table.
-func (t *Table) Schema() message.Schema {
-	var shared []message.Row
+// Declaration returns the game as package player wants it: its shared rows, with the default rules.
+func (t *Table) Declaration() player.Game {
+	shared := make([]message.Row, 0, len(t.rows))
 	for _, row := range t.rows {
 		if !row.Unshared {
 			shared = append(shared, row.Row)
 		}
 	}
-	return message.SchemaOf(t.version, shared)
+	return player.Game{Table: shared, Version: t.version}
 }
+
+// Schema returns the number by which games tell that they have the same table.
+func (t *Table) Schema() message.Schema { return message.SchemaOf(t.version, t.Declaration().Table) }
