@@ -10,7 +10,7 @@ linters:
     depguard:
       rules:
         reference-imports-nothing-below:
-          files: ["**/reference/**"]
+          files: ["**/reference/**", "!$test"]
           deny:
             - { pkg: example.com/coopspec/relay, desc: imports point up the layout }
             - { pkg: example.com/coopspec/conformance, desc: imports point up the layout }
@@ -29,6 +29,7 @@ linters:
             - example.com/coopspec/reference/wire
             - example.com/coopspec/reference/secret
             - example.com/coopspec/reference/envelope
+            - example.com/coopspec/reference/eddsa
             - example.com/coopspec/reference/message
             - example.com/coopspec/reference/node$
           deny:
