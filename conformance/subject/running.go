@@ -5,14 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"net/netip"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"example.com/coopspec/reference/wire"
+	"example.com/coopspec/reference/node/address"
 )
 
 // Options are the user's choices in reaching a relay.
@@ -45,38 +41,18 @@ func Running(ctx context.Context, target string, options Options) (*Relay, error
 	return r, nil
 }
 
-// splitTarget reads a relay's address as the game does.
-func splitTarget(target string) (host string, port uint16, err error) {
-	bare := strings.TrimSuffix(strings.TrimPrefix(target, "["), "]")
-	if _, err := netip.ParseAddr(bare); err == nil || !strings.Contains(target, ":") {
-		return bare, wire.DefaultPort, nil
-	}
-	host, digits, splitErr := net.SplitHostPort(target)
-	number, err := strconv.ParseUint(digits, 10, 16)
-	if splitErr != nil || err != nil || number == 0 || host == "" {
-		return "", 0, fmt.Errorf("%q is not a relay's address; write HOST, HOST:PORT or [IPV6]:PORT, with a port from 1 to 65535", target)
-	}
-	return host, uint16(number), nil
-}
-
 // resolve returns at most one address of each family, IPv4 first, since only its loopback has spare addresses.
-func resolve(ctx context.Context, target string) ([]netip.AddrPort, error) {
-	host, port, err := splitTarget(target)
+func resolve(ctx context.Context, text string) ([]netip.AddrPort, error) {
+	target, err := address.Parse(text)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%q: %w", text, err)
 	}
-	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+	addresses, err := target.Resolve(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("the name %q does not resolve (%w).\nCheck its spelling, or give the relay's IP address", host, err)
-	}
-	var addresses []netip.AddrPort
-	for _, v4 := range []bool{true, false} {
-		if i := slices.IndexFunc(ips, func(ip netip.Addr) bool { return ip.Unmap().Is4() == v4 }); i >= 0 {
-			addresses = append(addresses, netip.AddrPortFrom(ips[i].Unmap(), port))
-		}
+		return nil, fmt.Errorf("the name %q does not resolve (%w).\nCheck its spelling, or give the relay's IP address as HOST, HOST:PORT or [IPV6]:PORT", target.Host, err)
 	}
 	if ip := addresses[0].Addr(); ip.IsUnspecified() || ip.IsMulticast() {
-		return nil, fmt.Errorf("%s is not the address of one machine; for a relay on this one, use 127.0.0.1:%d", ip, port)
+		return nil, fmt.Errorf("%s is not the address of one machine; for a relay on this one, use 127.0.0.1:%d", ip, target.Port)
 	}
 	return addresses, nil
 }
