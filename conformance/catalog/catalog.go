@@ -41,11 +41,12 @@ type Subject string
 
 // The subjects.
 const (
-	Codec Subject = "codec" // only the built-in one can be reached
-	Relay Subject = "relay"
+	Codec  Subject = "codec" // only the built-in one can be reached
+	Relay  Subject = "relay"
+	Client Subject = "client"
 )
 
-var subjects = []Subject{Codec, Relay}
+var subjects = []Subject{Codec, Relay, Client}
 
 // Need is something that a scenario asks of its stage. It is a tag on anything but the Rule.
 type Need string
@@ -60,9 +61,17 @@ const (
 	Removes    Need = "removes"     // a removal, which may bar the tester's address from a room
 	Slow       Need = "slow"        // a real wait of over 20 s
 	Simulated  Need = "simulated"   // what no real loopback has: IPv6 networks, or thousands of datagrams at one instant
+
+	OwnStart Need = "own-start" // a game that conform starts for this scenario alone
+	Save     Need = "save"      // leave to change the game's save
+	Decides  Need = "decides"   // to see the offer, accept, remove and reset: by log and ini file, or by an adapter
+	Ini      Need = "ini"       // the game's ini file
+	Log      Need = "log"       // the game's log
+	Profile  Need = "profile"   // a throwaway profile to look into
+	Hands    Need = "hands"     // a player who acts at a chosen moment, which takes an adapter
 )
 
-var needs = []Need{OwnNetwork, Networks, OwnRelay, Flood, Heavy, Removes, Slow, Simulated}
+var needs = []Need{OwnNetwork, Networks, OwnRelay, Flood, Heavy, Removes, Slow, Simulated, OwnStart, Save, Decides, Ini, Log, Profile, Hands}
 
 // Catalog is the whole suite, in reading order.
 type Catalog struct {

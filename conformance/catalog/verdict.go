@@ -36,3 +36,8 @@ func (u Undecided) Error() string { return string(u) }
 type OutOfReach string
 
 func (o OutOfReach) Error() string { return string(o) }
+
+// Unreachable is the error of a step that found no subject to judge. It ends the run.
+type Unreachable string
+
+func (u Unreachable) Error() string { return string(u) }

@@ -105,8 +105,8 @@ func (s *Stage) Close() {
 
 // weigh withdraws a mismatch that the tester or the network may have caused.
 func (s *Stage) weigh(outcome error) error {
-	if lag := s.Network.TakeLag(); lag > maxLag {
-		s.doubt = fmt.Sprintf("the tester was %v late, so use fewer --jobs or a quieter machine", lag.Round(time.Millisecond))
+	if late := Lateness(s.Network); late != "" {
+		s.doubt = late
 	}
 	mismatch, mismatched := errors.AsType[catalog.Mismatch](outcome)
 	switch {
@@ -120,6 +120,14 @@ func (s *Stage) weigh(outcome error) error {
 		return catalog.Undecided(fmt.Sprintf("the path to the relay loses datagrams, so judge it from nearer by (%v)", mismatch))
 	}
 	return outcome
+}
+
+// Lateness returns a doubt if the tester has been too late to trust what it saw, or else "".
+func Lateness(network node.Network) string {
+	if lag := network.TakeLag(); lag > maxLag {
+		return fmt.Sprintf("the tester was %v late, so use fewer --jobs or a quieter machine", lag.Round(time.Millisecond))
+	}
+	return ""
 }
 
 // noteLoss records that something was answered only when it was sent again.
