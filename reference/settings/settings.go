@@ -39,12 +39,14 @@ type Settings struct {
 // ErrAlwaysInFile is the cause of the complaint about "coop_accept = always" in the file.
 var ErrAlwaysInFile = errors.New("always counts only in the environment, so that no file accepts a room for you")
 
+// ErrNoRoom is the cause of the complaint about "coop_auto = join" without a secret.
+var ErrNoRoom = errors.New("no room is joined, since coop_room holds no secret")
+
 var (
 	errNoSetting       = errors.New("skipped, since it is not of the form key = value")
 	errUnknownKey      = errors.New("there is no such setting; check its spelling")
 	errEnvironmentOnly = errors.New("ignored, since it counts only in the environment")
 	errFileOnly        = errors.New("ignored, since it acts only when it is put into " + FileName + " during a session")
-	errNoRoom          = errors.New("no room is joined, since coop_room holds no secret")
 )
 
 // Read returns the settings from the environment, or else from the file's text, or else the defaults. The complaints
@@ -104,7 +106,7 @@ func (r *reading) room() (Auto, secret.Secret) {
 	case r.found[KeyRoom].text != "":
 		auto = AutoOff
 	case auto == AutoJoin:
-		r.complain(KeyAuto, errNoRoom)
+		r.complain(KeyAuto, ErrNoRoom)
 		auto = AutoOff
 	}
 	return auto, room

@@ -25,7 +25,7 @@ type TestSet struct {
 func parseTestSets(text string) (sets []TestSet, err error) {
 	for i, item := range strings.FieldsFunc(text, isSeparator) {
 		if i == MaxTestSets {
-			return sets, fmt.Errorf("it has over %d items, and the rest are dropped", MaxTestSets)
+			return sets, fmt.Errorf("it has over %d items, so the rest are dropped", MaxTestSets)
 		}
 		hashText, rest, _ := strings.Cut(item, "=")
 		valueText, frameText, _ := strings.Cut(rest, "@")
@@ -33,7 +33,7 @@ func parseTestSets(text string) (sets []TestSet, err error) {
 		value, errValue := strconv.ParseInt(valueText, 0, 32)
 		frame, errFrame := strconv.ParseUint(frameText, 0, 32)
 		if errHash != nil || errValue != nil || errFrame != nil {
-			return sets, fmt.Errorf("item %d is not hash=value@frame, such as 10000001=1@60; it and the rest are dropped", i+1)
+			return sets, fmt.Errorf("item %d is not hash=value@frame, such as 10000001=1@60, so it and the rest are dropped", i+1)
 		}
 		sets = append(sets, TestSet{hash, int32(value), Frame(frame)})
 	}
