@@ -9,14 +9,18 @@ import (
 
 // Self is a game's own identity in one room.
 type Self struct {
+	Seed     eddsa.Seed
 	Key      eddsa.PrivateKey
 	ID       message.KeyID
 	Seat     message.Seat
 	Identity message.Identity // signed for Seat
 }
 
-// NewSelf returns the holder of a key, with no seat yet.
-func NewSelf(key eddsa.PrivateKey) Self { return Self{Key: key, ID: message.IDOf(key.Public())} }
+// NewSelf returns the holder of the key that a seed gives in a room, with no seat yet.
+func NewSelf(room secret.Secret, seed eddsa.Seed) Self {
+	key := room.SigningKey(seed)
+	return Self{Seed: seed, Key: key, ID: message.IDOf(key.Public())}
+}
 
 // Sit signs the identity for a seat, and reports whether the seat is new. A new session names the one before it, and
 // only a new session can bring a new name. Rule identity.own. Rule identity.names-before.

@@ -27,10 +27,9 @@ const (
 func (s PlayState) String() string { return [...]string{"at the title screen", "paused", "playing"}[s] }
 
 type play struct {
-	state      PlayState
-	loaded     bool           // any save, in this start
-	unread     profile.Values // changed during a pause
-	capacities profile.Values
+	state  PlayState
+	loaded bool           // any save, in this start
+	unread profile.Values // changed during a pause
 }
 
 // Load starts the play of a save. Values that the game has not declared are ignored. Every save after the first is a
@@ -68,6 +67,7 @@ func (p *Player) Resume() {
 		_ = p.Set(hash, p.play.unread[hash]) // it was checked when it was set
 	}
 	clear(p.play.unread)
+	p.engine.JoinPools()
 }
 
 // Unload ends the play of the save, until the next Load. Rule play.title.
@@ -95,10 +95,7 @@ func (p *Player) SetCapacity(counter message.Hash, capacity int32) error {
 	if row, declared := p.table.Row(counter); !declared || !row.Category.HasCounters() {
 		return fmt.Errorf("%s is no counter of this game: only keys, rupees and ammo have a capacity", counter)
 	}
-	if p.play.capacities == nil {
-		p.play.capacities = profile.Values{}
-	}
-	p.play.capacities[counter] = capacity
+	p.engine.SetCapacity(counter, valueOf(capacity))
 	return nil
 }
 
@@ -107,6 +104,6 @@ func (p *Player) nextWrite() (Event, bool) {
 	if p.play.state != Playing || p.copies.state != CopyMade {
 		return nil, false
 	}
-	flag, ok := p.engine.NextWrite()
-	return Write{flag.Category, flag.Hash, int32(flag.Value)}, ok
+	w, ok := p.engine.NextWrite()
+	return Write{w.Category, w.Hash, int32(w.Value)}, ok
 }

@@ -42,7 +42,8 @@ type Config struct {
 	// AcceptAlways accepts every room without asking. Whoever has the secret can then change the save.
 	AcceptAlways bool
 
-	// Profile keeps what must outlast a restart. Without one, a maker who restarts is the maker no more.
+	// Profile keeps what must outlast a restart. Without one, a maker who restarts is the maker no more, and
+	// what a player who restarts had found or spent may count twice in the pools.
 	Profile profile.Profile
 	// CopySave copies the save before a room may change it, and says where to. It is the Profile's Copy unless set.
 	// After [profile.ErrNeverSaved] it is called again every few seconds. It must not call the player.
@@ -58,6 +59,7 @@ type Config struct {
 // Player is one start of a game. It is not safe for concurrent use.
 type Player struct {
 	config Config
+	seed   eddsa.Seed
 	table  *store.Table
 	kinds  []message.Kind
 	client *session.Client
@@ -69,6 +71,8 @@ type Player struct {
 	play   play
 	copies copies
 	heard  [wire.MaxMembers + 1]hearing
+
+	poolsFailing bool // the profile's last answer was an error, which has been reported
 }
 
 // New returns a player that is in no room and plays no save. It sends nothing before a Create or Join.
@@ -86,24 +90,24 @@ func New(game Game, config Config) (*Player, error) {
 	if config.Random == nil {
 		config.Random = rand.Reader
 	}
-	p := &Player{config: config, table: table, kinds: slices.Clone(game.Kinds), copies: newCopies()}
-	seed, err := p.drawSeed()
+	seed, err := drawSeed(config.Random)
 	if err != nil {
 		return nil, err
 	}
+	p := &Player{config: config, seed: seed, table: table, kinds: slices.Clone(game.Kinds), copies: newCopies()}
 	p.client = session.New(session.Config{
 		Name: config.Name, Relay: config.Relay, Persistent: config.Persistent, Random: config.Random, Observe: p.onSession,
 	})
 	p.engine = progress.New(progress.Config{
-		StartSeed: seed, MakerSeed: p.makerSeed, Settings: game.modes(), AcceptAlways: config.AcceptAlways,
-		Verify: config.Verify, Report: p.onSync, Trace: config.Trace,
+		StartSeed: seed, RoomSeed: p.roomSeed, Recall: p.recallPools, Keep: p.keepPools,
+		Settings: game.modes(), AcceptAlways: config.AcceptAlways, Verify: config.Verify, Report: p.onSync, Trace: config.Trace,
 	})
 	return p, nil
 }
 
 // Rule connect.random.
-func (p *Player) drawSeed() (seed eddsa.Seed, err error) {
-	if _, err := io.ReadFull(p.config.Random, seed[:]); err != nil {
+func drawSeed(random io.Reader) (seed eddsa.Seed, err error) {
+	if _, err := io.ReadFull(random, seed[:]); err != nil {
 		return seed, fmt.Errorf("%w (%w)", ErrNoRandom, err)
 	}
 	if seed == (eddsa.Seed{}) {
@@ -147,6 +151,9 @@ func (p *Player) sendSync(to wire.MemberID, m message.Message) { _ = p.client.Se
 // followUp does what the engine's events call for, which cannot be done from inside the engine.
 func (p *Player) followUp() {
 	p.copyIfDue()
+	if p.play.state == Playing {
+		p.engine.JoinPools()
+	}
 }
 
 func (p *Player) reschedule() {

@@ -64,5 +64,11 @@ func (p *Player) View() View {
 // Offer returns the view's offer alone.
 func (p *Player) Offer() progress.Offer { return p.engine.Offer() }
 
+// Pools returns the counters that the room pools, with what each holds.
+func (p *Player) Pools() []progress.Pool { return p.engine.Pools() }
+
+// Takings returns the keys that spent more than they gained, for the maker to see whom to remove.
+func (p *Player) Takings() []progress.Taking { return p.engine.Takings() }
+
 // Sums stand for all that the player holds of the room. Two players with equal sums hold the same.
 func (p *Player) Sums() message.Sums { return p.engine.Sums() }

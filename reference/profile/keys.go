@@ -14,10 +14,12 @@ import (
 	"example.com/coopspec/reference/textfile"
 )
 
-func keyName(room secret.Secret) string {
+func keyName(room secret.Secret) string { return roomName(room) + ".key" }
+
+func roomName(room secret.Secret) string {
 	h, _ := blake2b.New(8, nil) // fails only for a size or a key over 64 bytes
 	h.Write([]byte(room.RevealGrouped()))
-	return filepath.Join(KeysName, hex.EncodeToString(h.Sum(nil))+".key")
+	return filepath.Join(KeysName, hex.EncodeToString(h.Sum(nil)))
 }
 
 // KeyPlace implements [Profile].
@@ -41,19 +43,23 @@ func (f *Folder) MakerSeed(room secret.Secret) (eddsa.Seed, error) {
 	return eddsa.Seed(content), nil
 }
 
-// KeepMakerSeed implements [Profile]. The folder is private before the file is in it. Rule identity.maker-key.
+// KeepMakerSeed implements [Profile]. Rule identity.maker-key.
 func (f *Folder) KeepMakerSeed(room secret.Secret, seed eddsa.Seed) error {
 	if err := checkNoSeed(f, room); err != nil {
 		return err
 	}
-	path := f.KeyPlace(room)
+	return writePrivately(f.KeyPlace(room), seed[:])
+}
+
+// writePrivately makes the folder private before the file is in it.
+func writePrivately(path string, content []byte) error {
 	if err := makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
 	if err := makePrivate(filepath.Dir(path), privateFolder); err != nil {
 		return err
 	}
-	if err := writeDurably(path, seed[:]); err != nil {
+	if err := writeDurably(path, content); err != nil {
 		return err
 	}
 	return makePrivate(path, privateFile)

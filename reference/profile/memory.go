@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/coopspec/reference/eddsa"
+	"example.com/coopspec/reference/pool"
 	"example.com/coopspec/reference/secret"
 )
 
@@ -17,6 +18,7 @@ type Memory struct {
 	Copies    []Copy // oldest first
 	CopyError error  // if set, no copy can be made
 	Seeds     map[secret.Secret]eddsa.Seed
+	Kept      map[secret.Secret]pool.Kept
 
 	copiesMade int
 }
@@ -97,3 +99,21 @@ func (m *Memory) KeepMakerSeed(room secret.Secret, seed eddsa.Seed) error {
 
 // KeyPlace implements [Profile].
 func (m *Memory) KeyPlace(room secret.Secret) string { return keyName(room) }
+
+// Pools implements [Profile].
+func (m *Memory) Pools(room secret.Secret) (pool.Kept, error) {
+	kept, found := m.Kept[room]
+	if !found {
+		return kept, ErrNoPools
+	}
+	return kept, nil
+}
+
+// KeepPools implements [Profile].
+func (m *Memory) KeepPools(room secret.Secret, kept pool.Kept) error {
+	if m.Kept == nil {
+		m.Kept = map[secret.Secret]pool.Kept{}
+	}
+	m.Kept[room] = kept
+	return nil
+}

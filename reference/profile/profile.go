@@ -1,5 +1,5 @@
-// Package profile keeps what outlives a start of the game: the save, its copies, the maker's keys and the settings
-// file. [Folder] keeps them on disk, as laid out in docs/refclient.md, and [Memory] for a simulation.
+// Package profile keeps what outlives a start of the game: the save, its copies, the maker's keys, each room's pools
+// and the settings file. [Folder] keeps them on disk, as laid out in docs/refclient.md, and [Memory] for a simulation.
 package profile
 
 import (
@@ -7,6 +7,7 @@ import (
 
 	"example.com/coopspec/reference/eddsa"
 	"example.com/coopspec/reference/message"
+	"example.com/coopspec/reference/pool"
 	"example.com/coopspec/reference/secret"
 )
 
@@ -29,6 +30,7 @@ const KeptCopies = 8
 var (
 	ErrNeverSaved = errors.New("the game has not saved yet")
 	ErrNoKey      = errors.New("no key is kept for the room")
+	ErrNoPools    = errors.New("no pools are kept for the room")
 	ErrDamaged    = errors.New("damaged")
 	ErrNewer      = errors.New("from a newer refclient")
 	ErrInUse      = errors.New("in use by another refclient")
@@ -52,4 +54,9 @@ type Profile interface {
 	KeepMakerSeed(room secret.Secret, seed eddsa.Seed) error
 	// KeyPlace says where a room's seed is kept.
 	KeyPlace(room secret.Secret) string
+
+	// Pools returns what is kept of a room's pools, or ErrNoPools.
+	Pools(room secret.Secret) (pool.Kept, error)
+	// KeepPools replaces that, wholly or not at all.
+	KeepPools(room secret.Secret, kept pool.Kept) error
 }

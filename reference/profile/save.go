@@ -30,20 +30,27 @@ func encodeSave(values Values) []byte {
 	return append(text, '\n')
 }
 
-// decodeSave refuses all that the next save would lose, such as an unknown field.
-func decodeSave(text string) (Values, error) {
+// decodeFile refuses all that the next write would lose, such as an unknown field.
+func decodeFile[File saveFile | poolsFile](text string, format int, file *File) error {
 	var head struct{ Format int }
 	if err := json.Unmarshal([]byte(text), &head); err != nil {
-		return nil, fmt.Errorf("%w (%w)", ErrDamaged, err)
+		return fmt.Errorf("%w (%w)", ErrDamaged, err)
 	}
-	if head.Format > Format {
-		return nil, fmt.Errorf("%w: it has format %d, and this one reads format %d", ErrNewer, head.Format, Format)
+	if head.Format > format {
+		return fmt.Errorf("%w: it has format %d, and this one reads format %d", ErrNewer, head.Format, format)
 	}
-	var file saveFile
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&file); err != nil {
-		return nil, fmt.Errorf("%w (%w)", ErrDamaged, err)
+	if err := decoder.Decode(file); err != nil {
+		return fmt.Errorf("%w (%w)", ErrDamaged, err)
+	}
+	return nil
+}
+
+func decodeSave(text string) (Values, error) {
+	var file saveFile
+	if err := decodeFile(text, Format, &file); err != nil {
+		return nil, err
 	}
 	if file.Format < 1 || file.Values == nil {
 		return nil, fmt.Errorf(`%w (it lacks "format" or "values")`, ErrDamaged)

@@ -76,6 +76,8 @@ func (e *Engine) accept(unasked bool) {
 	}
 	e.room.accepted = acceptance{keys, e.room.book.Signer, e.room.book.Modes, e.Reloads()}
 	e.room.ended.SetAccepted(slices.Collect(maps.Keys(keys)))
+	e.claimAgain(e.counters...)
+	e.keepNow()
 	e.config.Report(Accepted{Number: e.offerNumber(), Unasked: unasked})
 }
 

@@ -25,7 +25,7 @@ func (e *Engine) checkCaughtUp() {
 		}
 	}
 	if all || some && e.now.Sub(e.stay.entered) >= catchUpPatience {
-		e.stay.caughtUp = true
+		e.stay.caughtUp, e.room.behind = true, false
 		e.config.Report(CaughtUp{})
 	}
 }

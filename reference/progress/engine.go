@@ -10,6 +10,7 @@ import (
 	"example.com/coopspec/reference/eddsa"
 	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/node"
+	"example.com/coopspec/reference/pool"
 	"example.com/coopspec/reference/secret"
 	"example.com/coopspec/reference/store"
 	"example.com/coopspec/reference/wire"
@@ -24,8 +25,12 @@ type Sender func(to wire.MemberID, m message.Message)
 // Config is what an engine starts with. Its functions must not call the engine.
 type Config struct {
 	StartSeed eddsa.Seed // random for each start of the game
-	// MakerSeed is asked on entering a room, for the seed that its maker keeps. Nil means that none is kept.
-	MakerSeed    func(room secret.Secret, created bool) (eddsa.Seed, bool)
+	// RoomSeed is asked on entering a room, for the seed of this game's key there. Nil means the StartSeed.
+	RoomSeed func(room secret.Secret, created bool) eddsa.Seed
+	// Recall is asked on entering another room, for what Keep was last given. Both may be nil.
+	Recall func(room secret.Secret) (pool.Kept, bool)
+	Keep   func(room secret.Secret, kept pool.Kept)
+
 	Settings     message.Modes // the rules of a room that this game makes
 	AcceptAlways bool
 	Verify       Verifier    // nil for eddsa.Verify
@@ -46,6 +51,10 @@ type Engine struct {
 	stay  *stay // nil outside a room
 	shown Offer // as last reported
 
+	counters   []*counter
+	capacities map[message.Hash]message.Value
+	keepDue    node.Time
+
 	counter message.SectionCounter // of the last section sent
 	pace    budget
 }
@@ -58,12 +67,18 @@ func New(config Config) *Engine {
 	if config.Report == nil {
 		config.Report = func(Event) {}
 	}
+	if config.RoomSeed == nil {
+		config.RoomSeed = func(secret.Secret, bool) eddsa.Seed { return config.StartSeed }
+	}
 	return &Engine{
 		config: config,
 		jitter: rand.New(rand.NewChaCha8(derive(config.StartSeed, "jitter", nil))),
 		store:  store.New(&store.Table{}),
 		shown:  Offer{State: NoOffer},
 		pace:   newBudget(sendRate, sendBurst),
+
+		capacities: map[message.Hash]message.Value{},
+		keepDue:    node.Never,
 	}
 }
 
@@ -89,6 +104,9 @@ func (e *Engine) Receive(now node.Time, from wire.MemberID, m message.Message) {
 func (e *Engine) Wake(now node.Time, send Sender) {
 	e.now = now
 	e.settle()
+	if e.keepDue <= now {
+		e.keep()
+	}
 	if e.stay != nil {
 		e.sendDigests(send)
 		e.sendPushes(send)
@@ -103,9 +121,9 @@ func (e *Engine) Due() node.Time {
 	case e.touched:
 		return e.now
 	case e.stay == nil:
-		return node.Never
+		return e.keepDue
 	}
-	due := min(e.digestsDue(), e.sectionsDue(), e.stay.signingDue, e.catchingUpDue())
+	due := min(e.digestsDue(), e.sectionsDue(), e.stay.signingDue, e.catchingUpDue(), e.keepDue)
 	for _, m := range e.stay.members {
 		due = min(due, m.Due(e.now))
 	}
@@ -115,7 +133,9 @@ func (e *Engine) Due() node.Time {
 // settle draws the consequences of whatever has changed.
 func (e *Engine) settle() {
 	if e.stay != nil {
+		e.recall()
 		e.signIfNeeded()
+		e.recall()
 		if e.acceptUnasked() {
 			e.signIfNeeded()
 		}

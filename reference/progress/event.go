@@ -2,6 +2,7 @@ package progress
 
 import (
 	"example.com/coopspec/reference/message"
+	"example.com/coopspec/reference/pool"
 	"example.com/coopspec/reference/wire"
 )
 
@@ -45,6 +46,12 @@ type (
 	Ignored struct{ Member wire.MemberID }
 	// CaughtUp says that this game holds what the room holds.
 	CaughtUp struct{}
+	// PoolJoined says that a counter is the pool's from now on.
+	PoolJoined struct {
+		Category     message.Category
+		Hash         message.Hash
+		Count, Value pool.Amount // the game's, and the pool's afterwards
+	}
 	// EntrySent comes only when tracing.
 	EntrySent struct {
 		To          wire.MemberID
@@ -80,5 +87,6 @@ func (OwnKeyPresented) syncEvent() {}
 func (Refused) syncEvent()         {}
 func (Ignored) syncEvent()         {}
 func (CaughtUp) syncEvent()        {}
+func (PoolJoined) syncEvent()      {}
 func (EntrySent) syncEvent()       {}
 func (EntryReceived) syncEvent()   {}

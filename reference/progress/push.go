@@ -15,30 +15,42 @@ const maxPushes = 4096
 // pushDelays say when a change is sent, so that one lost datagram does not cost a digest's period. Rule merge.push.
 var pushDelays = [...]time.Duration{0, 80 * time.Millisecond, 250 * time.Millisecond}
 
+// change names a flag, or with a key that key's record of a pool.
+type change struct {
+	hash message.Hash
+	key  message.KeyID
+}
+
 type push struct {
-	hash    message.Hash
+	change
 	changed node.Time
 }
 
 // pushes are this game's own changes. What it learns from others travels in answers only.
 type pushes struct {
-	fresh  []message.Hash // get their time at the next Wake
+	fresh  []change // get their time at the next Wake
 	rounds [len(pushDelays)][]push
 }
 
-func (p *pushes) add(hash message.Hash) {
+func (e *Engine) push(c change) {
+	if e.touched = true; e.stay != nil {
+		e.stay.pushes.add(c)
+	}
+}
+
+func (p *pushes) add(c change) {
 	waiting := len(p.fresh)
 	for _, round := range p.rounds {
 		waiting += len(round)
 	}
 	if waiting < maxPushes {
-		p.fresh = append(p.fresh, hash)
+		p.fresh = append(p.fresh, c)
 	}
 }
 
 func (p *pushes) stamp(now node.Time) {
-	for _, hash := range p.fresh {
-		p.rounds[0] = append(p.rounds[0], push{hash, now})
+	for _, c := range p.fresh {
+		p.rounds[0] = append(p.rounds[0], push{c, now})
 	}
 	p.fresh = nil
 }
@@ -53,34 +65,43 @@ func (p *pushes) due() node.Time {
 	return due
 }
 
-// take returns up to limit different hashes that are due, and moves them on to their next round.
-func (p *pushes) take(now node.Time, limit int) (hashes []message.Hash) {
+// take returns up to limit different changes that are due, and moves them on to their next round.
+func (p *pushes) take(now node.Time, limit int) (changes []change) {
 	for i := range p.rounds {
-		for len(hashes) < limit && len(p.rounds[i]) > 0 && p.rounds[i][0].changed.Add(pushDelays[i]) <= now {
+		for len(changes) < limit && len(p.rounds[i]) > 0 && p.rounds[i][0].changed.Add(pushDelays[i]) <= now {
 			next := p.rounds[i][0]
 			p.rounds[i] = p.rounds[i][1:]
 			if i+1 < len(p.rounds) {
 				p.rounds[i+1] = append(p.rounds[i+1], next)
 			}
-			if !slices.Contains(hashes, next.hash) {
-				hashes = append(hashes, next.hash)
+			if !slices.Contains(changes, next.change) {
+				changes = append(changes, next.change)
 			}
 		}
 	}
-	return hashes
+	return changes
 }
 
-// sendPushes sends each flag as it is now, if it is shared now. Rule merge.push.
+// sendPushes sends each entry as it is now, if it counts now. Rule merge.push.
 func (e *Engine) sendPushes(send Sender) {
 	p := &e.stay.pushes
 	p.stamp(e.now)
 	for p.due() <= e.now && e.mayStart() {
 		var entries []message.Entry
-		for _, hash := range p.take(e.now, message.MaxEntryBytes/message.FlagSize) {
-			if flag := e.store.Flag(hash); e.room.book.Modes[flag.Category] == message.Shared {
-				entries = append(entries, flag)
+		for _, c := range p.take(e.now, message.MaxEntryBytes/message.FlagSize) {
+			if entry, counts := e.entry(c); counts {
+				entries = append(entries, entry)
 			}
 		}
 		e.sendEntries(send, wire.Everyone, entries)
 	}
+}
+
+func (e *Engine) entry(c change) (_ message.Entry, counts bool) {
+	if c.key == 0 {
+		flag := e.store.Flag(c.hash)
+		return flag, e.room.book.Modes[flag.Category] == message.Shared
+	}
+	record, held := e.store.Record(c.hash, c.key)
+	return record, held && e.room.book.Modes[record.Category] == message.Pool
 }

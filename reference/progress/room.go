@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"example.com/coopspec/reference/charter"
+	"example.com/coopspec/reference/eddsa"
 	"example.com/coopspec/reference/identity"
 	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/node"
+	"example.com/coopspec/reference/pool"
 	"example.com/coopspec/reference/secret"
 	"example.com/coopspec/reference/wire"
 )
@@ -30,6 +32,12 @@ type room struct {
 	ended    *identity.Ended
 	book     *charter.Book
 	accepted acceptance
+
+	kept     *pool.Kept      // by an earlier start; nil for nothing
+	recalled bool            // whatever of it applies to these rules and this table
+	counted  []message.KeyID // in the pools of earlier starts
+	earlier  []identity.Self // this game's keys of those
+	behind   bool            // the game was out of the room, and has not caught up since
 }
 
 // stay is what lasts from entering a room until leaving or losing it.
@@ -56,7 +64,9 @@ func (e *Engine) SetRoster(now node.Time, roster Roster) {
 	}
 	if e.stay == nil {
 		e.stay = &stay{entered: now, nextDigest: now}
-		e.useMakerKey(roster.Created)
+		if e.room.useSeed(e.config.RoomSeed(roster.Secret, roster.Created)) {
+			e.leavePools()
+		}
 	}
 	e.stay.marked, e.stay.created = roster.Marked, roster.Created
 	if e.room.self.Sit(e.room.context, roster.Self, roster.Name) {
@@ -66,25 +76,33 @@ func (e *Engine) SetRoster(now node.Time, roster Roster) {
 	e.settle()
 }
 
-// changeRoom forgets all of the last room. The key is another in each room and start. Rule identity.per-start.
+// changeRoom forgets all of the last room.
 func (e *Engine) changeRoom(to secret.Secret) {
-	e.stay, e.room = nil, &room{
-		secret: to, context: to.Context(), self: identity.NewSelf(to.SigningKey(e.config.StartSeed)),
-		ended: identity.NewEnded(), book: charter.NewBook(),
-	}
+	e.keep()
+	e.stay, e.room = nil, &room{secret: to, context: to.Context(), ended: identity.NewEnded(), book: charter.NewBook()}
 	e.store.ForgetMerged()
 	e.store.KeepRecords(func(message.KeyID, message.PoolsEpoch) bool { return false })
+	e.newCounters()
+	e.findKept()
 }
 
-// useMakerKey lets a maker be the maker again after a restart. Rule identity.maker-key.
-func (e *Engine) useMakerKey(created bool) {
-	if e.config.MakerSeed == nil {
-		return
+// useSeed gives another key in each room, and reports whether it is a new one.
+// Rule identity.per-start. Rule identity.maker-key.
+func (r *room) useSeed(seed eddsa.Seed) bool {
+	before := r.self
+	if before.ID != 0 && seed == before.Seed {
+		return false
 	}
-	if seed, kept := e.config.MakerSeed(e.room.secret, created); kept {
-		if maker := identity.NewSelf(e.room.secret.SigningKey(seed)); maker.ID != e.room.self.ID {
-			e.room.self = maker
-		}
+	r.self = identity.NewSelf(r.secret, seed)
+	r.earlier = slices.DeleteFunc(r.earlier, func(earlier identity.Self) bool { return earlier.ID == r.self.ID })
+	r.addEarlier(before)
+	return true
+}
+
+func (r *room) addEarlier(self identity.Self) {
+	known := slices.ContainsFunc(r.earlier, func(earlier identity.Self) bool { return earlier.ID == self.ID })
+	if self.ID != 0 && self.ID != r.self.ID && !known {
+		r.earlier, r.counted = append(r.earlier, self), append(r.counted, self.ID)
 	}
 }
 
@@ -106,21 +124,28 @@ func (e *Engine) seat(others []message.Seat) {
 }
 
 // LoseRoom ends the stay because the relay has lost the room. All that was merged is kept for when the game gets
-// back in. Rule merge.room-lost.
+// back in, and its gains and spends go on counting. Rule merge.room-lost. Rule pool.room-lost.
 func (e *Engine) LoseRoom() {
-	e.stay = nil
+	if e.stay != nil {
+		e.stay, e.room.behind = nil, true
+	}
+	e.keep()
 	e.showOffer()
 }
 
-// Leave ends the stay, and forgets what the room merged. Rule merge.forgets.
+// Leave ends the stay, and forgets the flags that the room merged. Pool records stay: without them, a game that
+// comes back alone would claim the others' gains as its own. Rule merge.forgets. Rule pool.records-stay.
 func (e *Engine) Leave() {
 	e.LoseRoom()
 	e.store.ForgetMerged()
-	e.forgetOthersRecords()
+	e.leavePools()
 }
 
-func (e *Engine) forgetOthersRecords() {
-	e.store.KeepRecords(func(key message.KeyID, _ message.PoolsEpoch) bool { return key == e.room.self.ID })
+// Rule pool.leave.
+func (e *Engine) leavePools() {
+	for _, c := range e.counters {
+		c.Leave()
+	}
 }
 
 // Key returns this game's key in the room that it entered last, or 0.

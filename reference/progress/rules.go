@@ -49,7 +49,12 @@ func (e *Engine) adopt(c *message.Charter) {
 	book := e.room.book
 	before, modes := book.InForce, book.Modes
 	book.Adopt(c)
-	e.store.KeepRecords(e.inPools)
+	if before != nil && before.Maker == c.Maker {
+		e.followCharter(before)
+	} else {
+		e.startPools()
+	}
+	e.keepNow()
 	e.store.Review()
 	if before == nil || modes != book.Modes || before.PoolsEpoch != c.PoolsEpoch {
 		e.stay.caughtUp = false

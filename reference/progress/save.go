@@ -14,14 +14,17 @@ var ErrUndeclared = errors.New("not among the game's flags and counters")
 // Save is what a save holds, by hash. What is left out is 0.
 type Save map[message.Hash]message.Value
 
-// Load starts the play of a save, with the table of the game. It forgets what was merged, and ignores hashes that
-// are not in the table. Rule merge.forgets. Rule play.other-save.
+// Load starts the play of a save, with the table of the game. It forgets the flags that were merged, and ignores
+// hashes that are not in the table. Rule merge.forgets. Rule play.other-save. Rule pool.records-stay.
 func (e *Engine) Load(table *store.Table, save Save) {
 	if table != e.store.Table() {
 		e.store = store.New(table)
+		e.newCounters()
 	}
 	e.store.Load(save)
-	e.forgetOthersRecords()
+	for _, c := range e.counters {
+		c.Unload()
+	}
 	e.saves++
 	if e.stay != nil {
 		e.stay.caughtUp, e.stay.digestToAll, e.stay.pushes = false, true, pushes{}
@@ -32,26 +35,41 @@ func (e *Engine) Load(table *store.Table, save Save) {
 // Reloads returns how many saves were loaded after the first.
 func (e *Engine) Reloads() int { return max(0, e.saves-1) }
 
-// Set notes a value that has changed in the save. Rule merge.push.
+// Set notes a value of the save, while it is being played. Rule merge.push.
 func (e *Engine) Set(hash message.Hash, value message.Value) error {
 	row, known := e.store.Table().Row(hash)
 	if !known {
 		return fmt.Errorf("%s is %w", hash, ErrUndeclared)
 	}
-	if e.store.Report(hash, value) && e.stay != nil && e.room.book.Modes[row.Category] == message.Shared {
-		e.stay.pushes.add(hash)
-		e.touched = true
+	before := e.store.Local(hash)
+	switch rose := e.store.Report(hash, value); {
+	case row.Category.HasCounters():
+		if c := e.counterOf(hash); value != before || !c.Joined() {
+			e.report(c)
+		}
+	case rose && e.stay != nil && e.room.book.Modes[row.Category] == message.Shared:
+		e.push(change{hash: hash})
 	}
 	return nil
 }
 
-// NextWrite returns a flag that the game must now set. Storing and passing on go on while writes wait.
-// Rule offer.holds-writes.
-func (e *Engine) NextWrite() (message.Flag, bool) {
+// Write is a flag or a counter that the game must set.
+type Write struct {
+	Category message.Category
+	Hash     message.Hash
+	Value    message.Value
+}
+
+// NextWrite returns what the game must now set, and counts it as set. Storing, passing on and counting gains and
+// spends go on while writes wait. Rule offer.holds-writes.
+func (e *Engine) NextWrite() (Write, bool) {
 	if e.offerState() != OfferAccepted {
-		return message.Flag{}, false
+		return Write{}, false
 	}
-	return e.store.NextWrite(e.room.book.Modes)
+	if flag, lacks := e.store.NextWrite(e.room.book.Modes); lacks {
+		return Write(flag), true
+	}
+	return e.nextPoolWrite()
 }
 
 // Schema returns the table's, or 0 before the first save.

@@ -1,9 +1,9 @@
 package progress
 
-import "example.com/coopspec/reference/message"
-
-// MaxAmount bounds a record's base either way, its gains and its spends.
-const MaxAmount = 1 << 20
+import (
+	"example.com/coopspec/reference/message"
+	"example.com/coopspec/reference/pool"
+)
 
 // readSection uses up a counter only for a signature that passes. One that fails is no strike, since anyone with
 // the secret can send it. Rule section.signature. Rule strike.forgeries.
@@ -48,7 +48,7 @@ func (e *Engine) takeFlag(m *member, f message.Flag) {
 // takeRecord needs no acceptance: all games store the same records, and each chooses which to count. An unusable one
 // is no strike, since its sender may hold a newer charter. Rule merge.records. Rule strike.records.
 func (e *Engine) takeRecord(m *member, r message.Record) {
-	if !e.usable(r) {
+	if e.room.book.Modes[r.Category] != message.Pool || !e.usable(r) {
 		e.config.Report(Refused{m.Seat.Member, r.Category, r.Hash, UnusableRecord, m.strikes})
 		return
 	}
@@ -59,7 +59,9 @@ func (e *Engine) takeRecord(m *member, r message.Record) {
 	case failed:
 		e.strike(m, r.Category, r.Hash, ForgedRecord)
 	case passed:
-		e.store.Put(r)
+		if c := e.counterOf(r.Hash); e.put(c, r) {
+			e.claimAgain(c)
+		}
 		if e.config.Trace {
 			e.config.Report(EntryReceived{From: m.Seat.Member, Entry: r, Contributor: e.contributor(r)})
 		}
@@ -68,11 +70,12 @@ func (e *Engine) takeRecord(m *member, r message.Record) {
 
 func (e *Engine) usable(r message.Record) bool {
 	row, known := e.store.Table().Row(r.Hash)
-	return e.room.book.Modes[r.Category] == message.Pool && known && row.Category == r.Category &&
-		r.Base >= -MaxAmount && r.Base <= MaxAmount && r.Gains <= MaxAmount && r.Spends <= MaxAmount &&
-		e.inPools(message.IDOf(r.Key), r.PoolsEpoch)
+	key := message.IDOf(r.Key)
+	return known && row.Category == r.Category && r.Category.HasCounters() &&
+		pool.ShareOf(key, r).InBounds() && e.inPools(key, r.PoolsEpoch)
 }
 
+// Rule pool.admitted.
 func (e *Engine) inPools(key message.KeyID, epoch message.PoolsEpoch) bool {
 	return e.room.book.Admits(key) && epoch == e.room.book.InForce.PoolsEpoch
 }

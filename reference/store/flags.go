@@ -10,6 +10,9 @@ func (s *Store) flag(i int) message.Flag {
 	return message.Flag{Category: row.Category, Hash: row.Hash, Value: s.cells[i].held}
 }
 
+// Local returns what the save has of a flag or a counter.
+func (s *Store) Local(hash message.Hash) message.Value { return s.cells[s.table.index[hash]].local }
+
 // Merge takes a value from the room, and reports whether it was higher than the one held.
 // Rule merge.flag. Rule merge.highest.
 func (s *Store) Merge(hash message.Hash, value message.Value) bool {

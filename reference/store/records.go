@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 
 	"example.com/coopspec/reference/message"
@@ -15,12 +16,25 @@ type record struct {
 	sum     message.Sum
 }
 
-// Records returns the records of one pool, one for each key.
-func (s *Store) Records(hash message.Hash) (records []message.Record) {
-	for _, r := range s.records[hash] {
-		records = append(records, r.Record)
+// Records yields the records of one pool, one for each key.
+func (s *Store) Records(hash message.Hash) iter.Seq2[message.KeyID, message.Record] {
+	return func(yield func(message.KeyID, message.Record) bool) {
+		for _, r := range s.records[hash] {
+			if !yield(r.key, r.Record) {
+				return
+			}
+		}
 	}
-	return records
+}
+
+// Record returns one key's record of a pool.
+func (s *Store) Record(hash message.Hash, key message.KeyID) (message.Record, bool) {
+	for holder, r := range s.Records(hash) {
+		if holder == key {
+			return r, true
+		}
+	}
+	return message.Record{}, false
 }
 
 // IsNewer reports whether r would replace what is held of its key. Of two with one sequence, all games keep the

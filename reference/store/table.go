@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/coopspec/reference/message"
@@ -53,6 +54,8 @@ func (t *Table) check(row message.Row) error {
 		return fmt.Errorf("%s is in %s, which does not exist", row.Hash, row.Category)
 	case row.Limit == 0:
 		return fmt.Errorf("%s has limit 0, so it could never be set: give its highest value", row.Hash)
+	case row.Limit > math.MaxInt32:
+		return fmt.Errorf("%s has limit %d: a save holds at most %d", row.Hash, row.Limit, math.MaxInt32)
 	case !row.IsCount && row.Limit != 1:
 		return fmt.Errorf("%s is on or off, but has limit %d: make it a count, or its limit 1", row.Hash, row.Limit)
 	}
@@ -61,6 +64,14 @@ func (t *Table) check(row message.Row) error {
 
 // Schema returns the number by which games tell that they have the same table.
 func (t *Table) Schema() message.Schema { return t.schema }
+
+// Counters returns the rows that can be pooled.
+func (t *Table) Counters() (rows []message.Row) {
+	for _, i := range t.counters {
+		rows = append(rows, t.rows[i])
+	}
+	return rows
+}
 
 // Row looks up a flag or a counter.
 func (t *Table) Row(hash message.Hash) (message.Row, bool) {
