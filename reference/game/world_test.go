@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"example.com/coopspec/reference/game"
@@ -55,7 +56,9 @@ func (w *world) random() *rand.ChaCha8 {
 	return rand.NewChaCha8([32]byte{w.started})
 }
 
-func (w *world) run(d time.Duration) { w.network.RunUntil(w.t.Context(), func() bool { return false }, d) }
+func (w *world) run(d time.Duration) {
+	w.network.RunUntil(w.t.Context(), func() bool { return false }, d)
+}
 
 func (w *world) until(limit time.Duration, done func() bool) {
 	w.t.Helper()
@@ -96,8 +99,15 @@ func (w *world) start(config game.Config, pairs ...string) *started {
 	s.Game, err = game.New(config)
 	require.NoError(w.t, err)
 	require.NoError(w.t, s.Attach(w.network, netip.AddrFrom4([4]byte{10, 0, w.started, 1})))
+	w.t.Cleanup(func() {
+		s.lines()
+		assert.NotRegexp(w.t, `(?i)K7M3PR|BCDFGH|192\.0\.2|relay\.example`, s.log.String())
+	})
 	return s
 }
+
+// lines returns the names that spec/driving.md gives the lines so far.
+func (s *started) lines() []string { return game.LineNames(s.world.t, s.log.String()) }
 
 func (w *world) maker(saved profile.Values, pairs ...string) *started {
 	s := w.start(game.Config{Profile: &profile.Memory{Saved: saved}}, append(pairs, "coop_name=Mira", "coop_auto=create")...)
@@ -127,3 +137,11 @@ func (s *started) gets(hash message.Hash, value int32) {
 	s.world.until(10*time.Second, func() bool { return s.Value(hash) == value })
 }
 
+// offered waits for the next offer that can be accepted, and returns its number.
+func (s *started) offered() string {
+	s.world.t.Helper()
+	return s.logs(`nothing from the room .*: put coop_accept = (\w+) into .*`)[0]
+}
+
+// Load is the game's, not the profile's.
+func (s *started) Load() error { return s.Game.Load() }
