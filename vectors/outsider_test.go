@@ -37,6 +37,7 @@ func (h hexed) float() float32 { return math.Float32frombits(binary.BigEndian.Ui
 
 // vector has every member that the README names.
 type vector struct {
+	syncMembers
 	Name, Rule, Failure        string
 	Text, Secret, Shown, Label string
 	Bytes, Random, Cleaned     hexed
@@ -54,6 +55,7 @@ type vector struct {
 }
 
 type fields struct {
+	syncFields
 	Version, Type, Intent, Flags, Reason, Kind uint8
 	Source, Destination, Member                wire.MemberID
 	Room, Sequence, Counter                    uint32
@@ -75,6 +77,7 @@ func lists(t *testing.T, file string) map[string][]vector {
 }
 
 // checks holds a check for each list of each file. A check returns the error that a codec gave.
+// The tests of reference/session check session.json.
 var checks = map[string]map[string]func(*testing.T, vector) error{
 	"secrets.json":   {"spellings": checkSpelling, "draws": checkDraw, "keys": checkKeys},
 	"datagrams.json": {"framing": parser(wire.Parse, fields.datagram), "tags": checkTag},
@@ -87,9 +90,15 @@ var checks = map[string]map[string]func(*testing.T, vector) error{
 		"ping":      parser(wire.ParsePing, fields.ping),
 		"kick":      parser(wire.ParseKick, fields.kick),
 	},
-	"names.json":     {"cleaning": checkCleaning},
-	"envelopes.json": {"envelopes": checkEnvelope},
-	"pos.json":       {"poses": parser(message.ParsePose, fields.pose), "freshness": checkFreshness},
+	"names.json":      {"cleaning": checkCleaning},
+	"envelopes.json":  {"envelopes": checkEnvelope},
+	"pos.json":        {"poses": parser(message.ParsePose, fields.pose), "freshness": checkFreshness},
+	"signatures.json": {"keys": checkPlayerKey, "fingerprints": checkFingerprint, "signing": checkSigning, "checks": checkSignature},
+	"sync.json": {
+		"digests": checkDigest, "charters": parser(parseCharter, fields.charter),
+		"sections": checkSection, "entries": parser(parseEntry, fields.entry), "signed": checkSigned,
+	},
+	"sums.json": {"mix": checkMix, "sections": checkSum, "schemas": checkSchema},
 }
 
 func TestCodecsAgreeWithTheCommittedFiles(t *testing.T) {

@@ -35,6 +35,10 @@ func Write(dir string) ([]string, error) {
 		{"names.json", encode(names())},
 		{"envelopes.json", encode(envelopes())},
 		{"pos.json", encode(pos())},
+		{"session.json", encode(session())},
+		{"signatures.json", encode(signatures())},
+		{"sync.json", encode(syncMessages())},
+		{"sums.json", encode(sums())},
 	} {
 		path := filepath.Join(dir, file.name)
 		if err := atomic.WriteFile(path, bytes.NewReader(file.content)); err != nil {

@@ -64,7 +64,7 @@ func TestPrintingAPrivateKeyShowsNothingOfIt(t *testing.T) {
 	for _, hidden := range [][]byte{seed[:8], expanded[1:9], expanded[32:40]} {
 		for _, verb := range []string{"%v", "%#v", "%s", "%q", "%x", "%X", "%o", "%b", "%c", "%U"} {
 			leak := separators.ReplaceAllString(fmt.Sprintf(verb, hidden), "")
-			require.False(t, strings.Contains(all, leak), "bytes of the key were printed as by %s", verb)
+			require.NotContains(t, all, leak, "bytes of the key were printed as by %s", verb)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"example.com/coopspec/reference/charter"
 	"example.com/coopspec/reference/eddsa"
 	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/secret"
@@ -51,6 +52,9 @@ func TestInteropKnownAnswers(t *testing.T) {
 		known.checkSignatures(t)
 		known.checkEntries(t)
 		eachOf(t, "messages", known.Messages, func(t *testing.T, i int) { known.Messages[i].check(t) })
+		eachOf(t, "mode_correction", known.Modes, func(t *testing.T, i int) {
+			require.Equal(t, known.Modes[i].Out, charter.Correct(known.Modes[i].In))
+		})
 		t.Run("pool_values", func(t *testing.T) { t.Skip("the reference has no pool arithmetic yet") })
 		t.Run("offer_numbers", func(t *testing.T) { t.Skip("an offer's number is never sent, so each client makes its own") })
 	})

@@ -1,5 +1,5 @@
 // Package message reads and writes what players say to each other inside the envelope, as laid out in
-// spec/envelope.md.
+// spec/envelope.md and spec/sync-messages.md.
 package message
 
 import "fmt"

@@ -231,3 +231,26 @@ func FuzzParseFingerprint(f *testing.F) {
 		require.Equal(t, strings.ReplaceAll(strings.ToLower(text), "-", ""), strings.ReplaceAll(id.String(), "-", ""))
 	})
 }
+
+func BenchmarkParseDigest(b *testing.B) {
+	body := message.Digest{Charter: &message.Charter{Admitted: make([]message.KeyID, wire.MaxMembers)}}.Append(nil)
+	for b.Loop() {
+		if _, _, err := message.ParseDigest(body); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkParseSection(b *testing.B) {
+	var full message.Section
+	for range 106 {
+		full.Add(message.Flag{Hash: 1, Value: 1})
+	}
+	body := full.Append(nil)
+	for b.Loop() {
+		section, _ := message.ParseSection(body)
+		if entries, _ := section.Entries(); len(entries) != 106 {
+			b.Fatal("entries are missing")
+		}
+	}
+}

@@ -1,10 +1,10 @@
 package session_test
 
 import (
+	"encoding/json"
 	"math"
 	"math/rand/v2"
-	"strconv"
-	"strings"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -67,37 +67,24 @@ func TestAMessageNeedsNoTagAndItsSenderMayBeAway(t *testing.T) {
 	require.False(t, r.delivers(broadcast(tomas, 1)), "he is no longer listed")
 }
 
-func TestTheWindowsStories(t *testing.T) {
-	for name, story := range map[string]string{ // a star marks what is delivered
-		"a repeat":                          "100* 100",
-		"the lower edge":                    "100* 37* 37 36 35",
-		"the edge moves":                    "100* 101* 37 38*",
-		"a step of 63":                      "100* 163* 100 101*",
-		"a step of 64":                      "100* 164* 100 101*",
-		"the fourth older one":              "1000* 10 11 12 13* 13",
-		"all is forgotten":                  "1000* 10 11 12 13* 12* 11* 10* 14* 1000*",
-		"a run with gaps":                   "1000* 10 200 400 936*",
-		"a repeat starts a new run":         "1000* 10 11 12 12 13 14 15*",
-		"a lower counter starts a new run":  "1000* 10 11 12 5 6 7 8*",
-		"a new highest one clears the run":  "1000* 10 11 12 1001* 13 14 15 16*",
-		"one inside the window does not":    "1000* 10 11 12 990* 13*",
-		"nor does a repeat inside it":       "1000* 10 11 12 1000 13*",
-		"0 at the top":                      "0* 0 1*",
-		"0 inside":                          "5* 0* 0",
-		"0 below":                           "64* 0 1*",
-		"any start":                         "3000000000* 3000000001*",
-		"the wrap":                          "4294967295* 0* 1* 4294967295 4294967294*",
-		"the wrap, backwards":               "1* 4294967295* 4294967234* 4294967233",
-		"far ahead costs three":             "10* 2147483657* 11 12 13 14*",
-		"half the circle ahead is behind":   "10* 2147483658 11*",
-		"a run that rises through the wrap": "1000* 4294967294 4294967295 0 1*",
-	} {
-		t.Run(name, func(t *testing.T) {
+func TestTheWindowAgreesWithTheVectors(t *testing.T) {
+	var vectors struct {
+		Windows []struct {
+			Name     string
+			Messages []struct {
+				Counter   envelope.Counter
+				Delivered bool
+			}
+		}
+	}
+	require.NoError(t, json.Unmarshal(must(os.ReadFile("../../vectors/session.json")), &vectors))
+	require.NotEmpty(t, vectors.Windows)
+	for _, story := range vectors.Windows {
+		t.Run(story.Name, func(t *testing.T) {
 			r := seated(t, wire.Join)
-			for i, word := range strings.Fields(story) {
-				digits, want := strings.CutSuffix(word, "*")
-				counter := envelope.Counter(must(strconv.ParseUint(digits, 10, 32)))
-				require.Equal(t, want, r.delivers(broadcast(tomas, counter)), "message %d, %s", i+1, word)
+			require.NotEmpty(t, story.Messages)
+			for i, m := range story.Messages {
+				require.Equal(t, m.Delivered, r.delivers(broadcast(tomas, m.Counter)), "message %d, counter %d", i+1, m.Counter)
 			}
 		})
 	}
