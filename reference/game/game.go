@@ -45,9 +45,10 @@ type Game struct {
 	port     node.Port // nil unless attached by Attach
 
 	coop
-	save   save
-	frames frames
-	live   live
+	save     save
+	frames   frames
+	live     live
+	spenders spenders
 
 	now      node.Time
 	touched  bool // by a hand, since the last Wake
@@ -125,6 +126,7 @@ func (g *Game) Wake(now node.Time, out node.Sender) {
 		g.followFile()
 		g.seat.Wake(now, out)
 		g.follow()
+		g.showSpenders()
 		g.log.sumUp(g.counters)
 	}
 	g.planSave()

@@ -330,6 +330,27 @@ func TestAPersistentRoomOutlastsTheRelay(t *testing.T) {
 	w.start(game.Config{}, "coop_auto=create").logs(`room 2RT… is open already; joining it`)
 }
 
+func TestAPoolIsHeldToTheSavesCapacityAndTheMakerSeesWhoSpends(t *testing.T) {
+	const rupees, wallet message.Hash = 0xa77921d7, 0x20000010
+	w := newWorld(t)
+	mira := w.maker(profile.Values{rupees: 80, wallet: 99}, always, "coop_rupees=pool", "trace=coop")
+	mira.logs(`pool rupees a77921d7 joined at 80, the pool holds 80`)
+	tomas := w.joiner(profile.Values{wallet: 99}, always)
+	tomas.gets(rupees, 80)
+	require.NoError(t, mira.Set(rupees, 99))
+	require.NoError(t, tomas.Set(rupees, 99))
+	w.run(5 * time.Second)
+	assert.EqualValues(t, 99, tomas.Value(rupees))
+
+	require.NoError(t, mira.Set(wallet, 200))
+	mira.gets(rupees, 118)
+	tomas.gets(rupees, 118)
+	require.NoError(t, tomas.Set(rupees, 0))
+	mira.logs(`key \S+ \(member 2, Tomas\) took 0 keys, 99 rupees and 0 ammunition .*`)
+	w.run(time.Minute)
+	assert.Equal(t, 1, strings.Count(mira.log.String(), "beyond what it brought"))
+}
+
 func TestDroppedDatagramsAreCounted(t *testing.T) {
 	w := newWorld(t)
 	w.maker(profile.Values{}, "coop_drop=20").logs(`stats: .*, dropped by the test [1-9]\d*, outbox full 0`)

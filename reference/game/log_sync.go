@@ -60,6 +60,8 @@ func (j *journal) progress(event progress.Event) {
 		j.sync("member %d sent values this game does not take; nothing more is taken from it", e.Member)
 	case progress.CaughtUp:
 		j.trace("sync: caught up with the room")
+	case progress.PoolJoined:
+		j.trace("sync: pool %v %v joined at %d, the pool holds %d", e.Category, e.Hash, e.Count, e.Value)
 	case progress.EntrySent:
 		j.trace("sync: sent %s to %s", entryText(e.Entry, e.Contributor), memberText(e.To))
 	case progress.EntryReceived:

@@ -3,7 +3,9 @@ package settings
 
 import (
 	"errors"
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -92,11 +94,16 @@ func take[T any](r *reading, key Key, unset T, parse func(string) (T, error)) T 
 		return unset
 	}
 	value, err := parse(r.found[key].text)
+	if err != nil && remark.MatchString(r.found[key].text) {
+		err = fmt.Errorf("%w; a remark needs a line of its own", err)
+	}
 	if err != nil {
 		r.complain(key, err)
 	}
 	return value
 }
+
+var remark = regexp.MustCompile(`\s[;#]`)
 
 // room enters no room on a mistyped secret: the game would create one that nobody can join.
 func (r *reading) room() (Auto, secret.Secret) {

@@ -114,15 +114,22 @@ func TestTestSets(t *testing.T) {
 	}
 }
 
+func TestARemarkBehindAValueIsNamedAsTheCause(t *testing.T) {
+	s, complaints := settings.Read(nil, "coop = 1 ; on")
+	assert.False(t, s.Coop)
+	require.Len(t, complaints, 1)
+	assert.ErrorContains(t, complaints[0], "a remark needs a line of its own")
+}
+
 func TestServers(t *testing.T) {
 	for text, want := range map[string]settings.Server{
-		" relay.example ": {Host: "relay.example", Port: 24680},
+		"relay.example":   {Host: "relay.example", Port: 24680},
 		"127.0.0.1:65535": {Host: "127.0.0.1", Port: 65535},
 		"[::1]":           {Host: "::1", Port: 24680},
 		"[::1]:7":         {Host: "::1", Port: 7},
 		"::1:7":           {Host: "::1:7", Port: 24680},
 	} {
-		server, err := settings.ParseServer(text)
+		server, err := settings.ParseServer(" " + text + " ")
 		require.NoError(t, err, text)
 		assert.Equal(t, want, server)
 	}
