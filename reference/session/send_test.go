@@ -192,3 +192,12 @@ func TestTheObserverCanGiveCommands(t *testing.T) {
 	require.Empty(t, r.times(wire.TypeConnect))
 	r.requireEnded(session.Rejoining, session.RelayChanged)
 }
+
+func TestTheObserverCanCallOffAJoinWhenTheOldRoomEnds(t *testing.T) {
+	r := seated(t, wire.Join)
+	r.react = func(session.Event) { r.Leave() }
+	require.NoError(t, r.Join(otherRoom))
+	r.wait(time.Minute)
+	require.Equal(t, goodbye, r.types())
+	require.Equal(t, []session.Event{session.Ended{Was: session.InRoom, Cause: session.LeaveRequested}}, r.events)
+}
