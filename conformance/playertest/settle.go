@@ -54,7 +54,7 @@ func (r *Room) AcceptAll() error {
 	return r.Settle()
 }
 
-// Settle runs until every game that is not idle is in the room, knows the others, and holds what they hold. If that
+// Settle runs until every game that is neither idle nor removed is in the room, knows the others, and holds what they hold. If that
 // never comes, as while one has flags that another has not accepted, the error says who lacks what.
 func (r *Room) Settle() error {
 	return r.await(func(g *Game, all []*Game) string {
@@ -68,8 +68,20 @@ func (r *Room) Settle() error {
 	})
 }
 
+// present leaves out a removed game that is still in the room, as when the relay never got the maker's request.
 func (r *Room) present() []*Game {
-	return slices.DeleteFunc(slices.Clone(r.Games), func(g *Game) bool { return g.View().State == session.Idle })
+	var removed []message.KeyID
+	for _, g := range r.Games {
+		for _, m := range g.Offer().Members {
+			if m.Removed {
+				removed = append(removed, m.Key)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(r.Games), func(g *Game) bool {
+		view := g.View()
+		return view.State == session.Idle || slices.Contains(removed, view.Key)
+	})
 }
 
 // await runs until no game has lacked anything for a while.
@@ -106,10 +118,11 @@ func (r *Room) firstLack(lacks func(g *Game, all []*Game) string) error {
 
 func (g *Game) lacksCompany(keys []message.KeyID, first *Game) string {
 	unknown := func(m player.Member) bool { return m.Key == 0 || !slices.Contains(keys, m.Key) }
-	switch view := g.View(); {
+	view := g.View()
+	switch others := slices.DeleteFunc(view.Members, func(m player.Member) bool { return m.Removed }); {
 	case view.State != session.InRoom || g.cutOff:
 		return "is not in the room"
-	case len(view.Members) != len(keys)-1 || slices.ContainsFunc(view.Members, unknown):
+	case len(others) != len(keys)-1 || slices.ContainsFunc(others, unknown):
 		return "does not know who is in the room"
 	case g.epoch != first.epoch:
 		return "has other rules than " + first.Name

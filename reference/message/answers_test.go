@@ -55,7 +55,6 @@ func TestInteropKnownAnswers(t *testing.T) {
 		eachOf(t, "mode_correction", known.Modes, func(t *testing.T, i int) {
 			require.Equal(t, known.Modes[i].Out, charter.Correct(known.Modes[i].In))
 		})
-		t.Run("pool_values", func(t *testing.T) { t.Skip("the reference has no pool arithmetic yet") })
 		t.Run("offer_numbers", func(t *testing.T) { t.Skip("an offer's number is never sent, so each client makes its own") })
 	})
 }

@@ -1,66 +1,88 @@
 package pool
 
 import (
-	"maps"
 	"slices"
 
 	"example.com/coopspec/reference/message"
 )
 
-// A restarted game has a new key. It moves its earlier key's share into the new one's, and closes the earlier record:
-// all zeros, under a sequence that names the heir. To a game that knows nothing of this, that is just a later record.
+// A restarted game has a new key, the heir, and moves its earlier key's share into the heir's. The two records name
+// each other in their sequences, so that other games can follow. To one that does not, they are just later records.
 
-const closedBit message.RecordSequence = 1 << 31
+const (
+	closedBit message.RecordSequence = 1 << 31
+	// heirStep is how many records an heir can sign before its sequence stops naming the earlier key.
+	heirStep = 1 << 16
+	// maxMoves keeps a maker who admits key after key from filling a game's memory.
+	maxMoves = 256
+)
 
-// ClosingSequence returns the sequence of a record whose share has moved to heir. Rule pool.restart.
+// ClosingSequence returns that of the record of zeros which a key signs when its share moves. Rule pool.restart.
 func ClosingSequence(heir message.KeyID) message.RecordSequence {
 	return closedBit | message.RecordSequence(heir)
+}
+
+// OpeningSequence returns that of the heir's first record. Rule pool.restart.
+func OpeningSequence(earlier, heir message.KeyID) message.RecordSequence {
+	return message.RecordSequence(1+message.Mix(uint64(earlier^heir))%(1<<14)) * heirStep
 }
 
 // Move is what a game knows of a closed record.
 type Move struct {
 	Sequence message.RecordSequence `json:"sequence"`
-	Heir     message.KeyID          `json:"heir"` // 0 until a charter lists it
-	Last     Shares                 `json:"last"` // the share before it was closed, if this game saw one
+	Heir     message.KeyID          `json:"heir"`   // 0 until a charter lists it
+	Agreed   bool                   `json:"agreed"` // the heir's record names the closed key in return
+	Last     Shares                 `json:"last"`   // the share before it was closed, if this game saw one
 }
 
 // Moves are those of one pool, by the key that was closed.
 type Moves map[message.KeyID]Move
 
-// Store notes that a share replaces the one in stored, and reports whether it closes a record.
-func (p *Pool) Store(stored Shares, s Share, sequence message.RecordSequence) bool {
+// Store notes that a record with this share and sequence replaces its key's in stored.
+func (p *Pool) Store(stored Shares, s Share, sequence message.RecordSequence) {
 	move, wasClosed := p.Moves[s.Key]
-	if s != (Share{Key: s.Key}) || sequence < closedBit {
-		delete(p.Moves, s.Key)
-		return false
+	delete(p.Moves, s.Key)
+	if s != (Share{Key: s.Key}) || sequence < closedBit || len(p.Moves) >= maxMoves {
+		return
 	}
 	if !wasClosed {
 		move.Last = stored.where(func(last Share) bool { return last.Key == s.Key })
 	}
+	if move.Sequence != sequence {
+		move = Move{Sequence: sequence, Last: move.Last}
+	}
 	if p.Moves == nil {
 		p.Moves = Moves{}
 	}
-	p.Moves[s.Key] = Move{Sequence: sequence, Last: move.Last}
-	return true
+	p.Moves[s.Key] = move
 }
 
-// Name finds the heirs among the keys of a charter.
-func (m Moves) Name(keys []message.KeyID) {
+// Link finds the heirs among a charter's keys, and their agreement in the sequences of their records. It reports
+// whether it found anything new. Rule pool.heir.
+func (m Moves) Link(keys []message.KeyID, sequenceOf func(message.KeyID) message.RecordSequence) (news bool) {
 	for key, move := range m {
 		i := slices.IndexFunc(keys, func(heir message.KeyID) bool { return heir != key && ClosingSequence(heir) == move.Sequence })
 		if move.Heir == 0 && i >= 0 {
-			move.Heir = keys[i]
-			m[key] = move
+			move.Heir, news = keys[i], true
 		}
+		if move.Heir != 0 && !move.Agreed && sequenceOf(move.Heir)-OpeningSequence(key, move.Heir) < heirStep {
+			move.Agreed, news = true, true
+		}
+		m[key] = move
 	}
+	return news
 }
 
-// heirs returns the keys that a key's share has gone through, the latest last. A hostile circle ends at its start.
-func (m Moves) heirs(key message.KeyID) (heirs []message.KeyID) {
-	for heir := m[key].Heir; heir != 0 && heir != key && !slices.Contains(heirs, heir); heir = m[heir].Heir {
-		heirs = append(heirs, heir)
+// heirs returns the keys that a key's share has gone through, the latest last, and how many of them in a row have
+// agreed. A hostile circle ends where it meets itself.
+func (m Moves) heirs(key message.KeyID) (heirs []message.KeyID, agreed int) {
+	for move := m[key]; move.Heir != 0 && move.Heir != key && !slices.Contains(heirs, move.Heir); move = m[move.Heir] {
+		if move.Agreed && agreed == len(heirs) {
+			agreed++
+		}
+		heirs = append(heirs, move.Heir)
 	}
-	return heirs
+	return heirs, agreed
 }
 
 // lastOpen puts each moved share back, for a game that does not count its heir or lacks the heir's record.
@@ -75,34 +97,21 @@ func (m Moves) lastOpen(stored Shares) (open Shares) {
 	return open
 }
 
-// counted returns the shares that count. One that has moved is its heir's: it counts with the heir, goes with the
-// heir's removal, and gives way to the heir's own share. Rule pool.counted. Rule pool.heir.
+// counted returns the shares that count. One that has moved gives way to its heir's. Rule pool.counted. Rule pool.heir.
 func (m Moves) counted(shares Shares, trust Trust) Shares {
-	trusted := func(key message.KeyID) bool { return trust.Counts(key) && !trust.Removed(key) }
-	eligible := shares.where(func(s Share) bool {
-		heirs := m.heirs(s.Key)
-		if len(heirs) > 0 && trust.Removed(heirs[len(heirs)-1]) {
-			return false
-		}
-		return trusted(s.Key) || slices.ContainsFunc(heirs, trusted)
-	})
-	return eligible.where(func(s Share) bool {
-		return !slices.ContainsFunc(m.heirs(s.Key), func(heir message.KeyID) bool {
-			_, has := eligible.Of(heir)
-			return has
-		})
+	trusted := shares.where(func(s Share) bool { return m.trusted(s.Key, trust) })
+	return trusted.where(func(s Share) bool {
+		heirs, _ := m.heirs(s.Key)
+		return !slices.ContainsFunc(trusted, func(other Share) bool { return slices.Contains(heirs, other.Key) })
 	})
 }
 
-// doubt forgets the move of a removed key unless the heir's record bears it out. Otherwise a drainer could outlast
-// its removal, in the others' claims, by naming an heir who knows nothing of it. Rule pool.heir.
-func (m Moves) doubt(stored Shares, removed func(message.KeyID) bool) {
-	before := maps.Clone(m)
-	maps.DeleteFunc(m, func(key message.KeyID, move Move) bool {
-		last, _ := move.Last.Of(key)
-		return removed(key) && !slices.ContainsFunc(before.heirs(key), func(heir message.KeyID) bool {
-			now, has := stored.Of(heir)
-			return has && now.Gains >= last.Gains && now.Spends >= last.Spends
-		})
-	})
+// trusted has a moved share go with its heir's removal. It counts for the heir's sake only if the heir has agreed, or
+// any stranger could name one. Rule pool.heir.
+func (m Moves) trusted(key message.KeyID, trust Trust) bool {
+	heirs, agreed := m.heirs(key)
+	if len(heirs) > 0 && trust.Removed(heirs[len(heirs)-1]) {
+		return false
+	}
+	return trust.holds(key) || slices.ContainsFunc(heirs[:agreed], trust.holds)
 }

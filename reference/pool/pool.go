@@ -12,6 +12,8 @@ type Trust struct {
 	Removed func(message.KeyID) bool
 }
 
+func (t Trust) holds(key message.KeyID) bool { return t.Counts(key) && !t.Removed(key) }
+
 // Room is what a game holds of one pool at this moment.
 type Room struct {
 	Own     message.KeyID

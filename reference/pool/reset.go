@@ -6,11 +6,8 @@ import (
 	"example.com/coopspec/reference/message"
 )
 
-// Remove notes that keys were removed. The room still has their shares.
-func (p *Pool) Remove(r Room) {
-	p.lowering = p.joined
-	p.Moves.doubt(r.Stored, r.Removed)
-}
+// NoteRemoval says that a key was removed, which may lower what the game is to show.
+func (p *Pool) NoteRemoval() { p.lowering = p.joined }
 
 // Reset is a charter that starts the pools anew, as one game meets it.
 type Reset struct {

@@ -115,7 +115,6 @@ func (e *Engine) recallPools(kept *pool.Kept) {
 	}
 	for _, c := range e.counters {
 		c.Memory = kept.Pools[c.Hash].Clone()
-		e.nameHeirs(c)
 	}
 	for _, r := range kept.Records {
 		if e.usable(r) && e.store.IsNewer(r, e.room.self.ID) && e.config.Verify(r.Key, r.Signed(e.room.context), r.Signature) {

@@ -90,15 +90,17 @@ func (e *Engine) join(c *counter, count pool.Amount) {
 	r := e.roomOf(c)
 	moving := c.Unmoved(r)
 	own, changed := c.Join(r, count)
+	c.shown = false
 	for _, earlier := range e.room.earlier {
 		if _, moves := moving.Of(earlier.ID); moves {
 			e.signShare(c, earlier.Key, pool.Share{Key: earlier.ID}, pool.ClosingSequence(own.Key))
 		}
 	}
-	if changed {
+	if _, signed := r.Stored.Of(own.Key); !signed && len(moving) > 0 {
+		e.signShare(c, e.room.self.Key, own, pool.OpeningSequence(moving[0].Key, own.Key))
+	} else if changed {
 		e.signOwn(c, own)
 	}
-	c.shown = false
 	e.keepNow()
 	e.config.Report(PoolJoined{c.Category, c.Hash, count, c.Value(e.roomOf(c))})
 }
@@ -117,20 +119,21 @@ func (e *Engine) signShare(c *counter, key eddsa.PrivateKey, s pool.Share, seque
 	e.push(change{c.Hash, s.Key})
 }
 
-// put stores a record, and reports whether it closes one.
+// put stores a record, and reports whether that shows a share to have moved.
 func (e *Engine) put(c *counter, r message.Record) bool {
-	closes := c.Store(e.roomOf(c).Stored, pool.ShareOf(message.IDOf(r.Key), r), r.Sequence)
-	if closes {
-		e.nameHeirs(c)
-	}
+	c.Store(e.roomOf(c).Stored, pool.ShareOf(message.IDOf(r.Key), r), r.Sequence)
 	e.store.Put(r)
 	c.shown = false
 	e.keepSoon()
-	return closes
+	return e.linkHeirs(c)
 }
 
-func (e *Engine) nameHeirs(c *counter) {
-	c.Moves.Name(slices.Concat(e.room.book.InForce.Admitted, e.room.book.InForce.Removed))
+func (e *Engine) linkHeirs(c *counter) bool {
+	rules := e.room.book.InForce
+	return c.Moves.Link(slices.Concat(rules.Admitted, rules.Removed), func(key message.KeyID) message.RecordSequence {
+		record, _ := e.store.Record(c.Hash, key)
+		return record.Sequence
+	})
 }
 
 // claimAgain acts at once, joined or not, and at the title screen too. Rule pool.claim-again.

@@ -20,9 +20,9 @@ func (e *Engine) followCharter(before *message.Charter) {
 	now := e.room.book.InForce
 	removes := slices.ContainsFunc(now.Removed, func(key message.KeyID) bool { return !slices.Contains(before.Removed, key) })
 	for _, c := range e.counters {
-		e.nameHeirs(c)
+		e.linkHeirs(c)
 		if removes {
-			c.Remove(e.roomOf(c))
+			c.NoteRemoval()
 		}
 	}
 	if now.PoolsEpoch != before.PoolsEpoch {

@@ -43,7 +43,8 @@ func (s *Store) Sums(modes message.Modes) (sums message.Sums) {
 
 // Entries returns all that counts in one section under these modes. An own category stays held, but does not count.
 // Rule merge.own-category. Rule merge.passed-on.
-func (s *Store) Entries(section message.SectionIndex, modes message.Modes) (entries []message.Entry) {
+func (s *Store) Entries(section message.SectionIndex, modes message.Modes) []message.Entry {
+	entries := make([]message.Entry, 0, len(s.table.flagsIn[section]))
 	for _, i := range s.table.flagsIn[section] {
 		if flag := s.flag(i); flag.Value > 0 && modes[flag.Category] == message.Shared {
 			entries = append(entries, flag)
