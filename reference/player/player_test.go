@@ -43,7 +43,7 @@ func TestAContradictoryGameIsRefusedWithTheReason(t *testing.T) {
 	} {
 		_, err := player.New(game, player.Config{Profile: profile.NewMemory()})
 		require.ErrorContains(t, err, reason)
-		assert.ErrorContains(t, game.Check(), reason)
+		require.ErrorContains(t, game.Check(), reason)
 	}
 	assert.NoError(t, player.Game{Rules: rules{message.Progress: message.Own}}.Check(), "the keys follow, since nothing is said of them")
 }

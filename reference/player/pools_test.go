@@ -11,6 +11,7 @@ import (
 
 	"example.com/coopspec/conformance/playertest"
 	"example.com/coopspec/reference/message"
+	"example.com/coopspec/reference/player"
 	"example.com/coopspec/reference/profile"
 	"example.com/coopspec/reference/progress"
 	"example.com/coopspec/reference/session"
@@ -295,4 +296,37 @@ func (r rig) actAtRandom(random *rand.Rand, g *playertest.Game, held int32) (cha
 		r.ok(r.Games[0].ResetPools())
 	}
 	return change
+}
+
+func TestPropertyARoomThatIsNeverLeftToSettleEndsWithOnePool(t *testing.T) {
+	for seed := range uint64(12) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(seed, 1))
+			r := newRig(t, declare(0), seed, networks[[]string{"perfect", "30 % loss"}[seed%2]])
+			r.Configure = func(c *player.Config) { c.AcceptAlways = true }
+			for _, name := range []string{"Mira", "Tomas", "Ines"} {
+				r.Add(name, profile.Values{keys: random.Int32N(6)})
+			}
+			r.ok(r.Gather())
+			for range 20 {
+				switch g, action := r.Games[random.IntN(len(r.Games))], random.IntN(10); action {
+				case 0:
+					g.Crash()
+					r.ok(g.Join(r.Secret))
+				case 1:
+					g.Load(g.Save)
+				case 2:
+					r.ok(g.Join(r.Secret))
+				case 3:
+					_ = g.ResetPools() // refused for all but the maker in the room
+				default:
+					g.Set(keys, random.Int32N(9))
+				}
+				r.Run(time.Duration(random.IntN(3000)) * time.Millisecond)
+			}
+			r.ok(r.Settle())
+			r.show(keys, r.Games[0].Save[keys], r.Games...)
+		})
+	}
 }

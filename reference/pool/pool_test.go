@@ -292,7 +292,7 @@ func TestPropertyEveryShareThatIsSignedIsInBounds(t *testing.T) {
 			}
 			assert.True(t, s.own().InBounds(), "%+v", d)
 		}
-		assert.NoError(t, s.Check())
+		require.NoError(t, s.Check())
 		s.reset(mira, dag, ines)
 		assert.True(t, s.own().InBounds(), "%+v", d)
 	})
