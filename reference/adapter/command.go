@@ -62,8 +62,8 @@ type Command struct {
 	Rules    Rules      `json:"rules,omitempty"`    // rules
 	Number   string     `json:"number,omitempty"`   // accept
 	Key      string     `json:"key,omitempty"`      // remove
-	Hash     Hash       `json:"hash,omitempty"`     // report, set, spend
-	Value    *int32     `json:"value,omitempty"`    // set, spend
+	Hash     Hash       `json:"hash,omitempty"`     // report, set, spend, load
+	Value    *int32     `json:"value,omitempty"`    // set, spend, load
 	Save     Which      `json:"save,omitempty"`     // load
 }
 
@@ -72,9 +72,9 @@ type Which string
 
 // The three saves.
 const (
-	Same    Which = "same"    // the one that was played, as it was last saved
-	Other   Which = "other"   // one with nothing in it, which has been saved
-	Unsaved Which = "unsaved" // a new game, in a profile that has no save on disk
+	Same    Which = "same"    // the one that was played
+	Other   Which = "other"   // one that has been saved, with nothing in it but the command's value
+	Unsaved Which = "unsaved" // a new game, which has never been saved
 )
 
 // Hash is written as eight hex digits.

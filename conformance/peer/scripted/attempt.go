@@ -121,7 +121,6 @@ func (s *Stage) Prove() bool {
 
 // Admit challenges the game, gives it this number, and waits until it speaks as a member.
 func (s *Stage) Admit(number wire.MemberID) error {
-	s.Refuses = 0
 	if s.Game.Attempt.Cookie == (wire.Cookie{}) && !s.Prove() {
 		return s.Missing("a CONNECT with the relay's cookie")
 	}

@@ -74,7 +74,7 @@ func (s *Stage) Started() bool { return s.Game.started }
 func (s *Stage) Start(settings adapter.Settings) error {
 	s.guardSave(settings.AcceptAlways || len(settings.Scheduled) > 0)
 	s.Stop()
-	s.Game = Game{Records: s.Game.Records, StartedAt: s.Now()}
+	s.Game = Game{Records: s.Game.Records, PlayingSince: s.Now()}
 	if err := s.Driver.Start(s.ctx, settings); err != nil {
 		return err
 	}

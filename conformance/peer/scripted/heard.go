@@ -14,11 +14,13 @@ import (
 
 // Game is what the stage knows of one start of the game.
 type Game struct {
-	StartedAt, EnteredAt node.Time
-	Attempt              *Attempt // the latest
-	InRoom               bool     // that attempt was admitted
-	Seat                 message.Seat
-	Token                wire.Token
+	EnteredAt node.Time
+	// PlayingSince is the earliest that it can have begun to play.
+	PlayingSince node.Time
+	Attempt      *Attempt // the latest
+	InRoom       bool     // that attempt was admitted
+	Seat         message.Seat
+	Token        wire.Token
 	// Digest is its latest in this session.
 	Digest *message.Digest
 	// Records has the latest that it has sent of each key and pool, in any start.
@@ -138,8 +140,10 @@ func (s *Stage) hearDigest(h *Heard) error {
 	if err != nil {
 		return fmt.Errorf("a DIGEST that does not parse: %w", err)
 	}
-	if last := s.Game.Digest; last != nil && last.Schema != digest.Schema && s.Game.settled {
-		s.doubt = "the game began to play a save in the middle of the scenario"
+	if last := s.Game.Digest; last != nil && last.Schema != digest.Schema {
+		if s.Game.PlayingSince = h.At; s.Game.settled {
+			s.doubt = "the game began to play a save in the middle of the scenario"
+		}
 	}
 	h.Digest, s.Game.Digest = &digest, &digest
 	return nil

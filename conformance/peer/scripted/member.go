@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/coopspec/conformance/trace"
@@ -32,6 +33,8 @@ type Member struct {
 // script is what a scenario has made of a member.
 type script struct {
 	Marks wire.Marks
+	// ListedAs is its name in a roster, if that is not the one that it signs.
+	ListedAs string
 	// Carries is in its digests in place of the room's charter, and Bare leaves that out.
 	Carries *message.Charter
 	Bare    bool
@@ -60,7 +63,7 @@ func (m *Member) Listed() bool { return slices.Contains(m.stage.Members, m) }
 
 // Entry returns its entry in a roster.
 func (m *Member) Entry() wire.Entry {
-	return wire.Entry{Member: m.Seat.Member, Marks: m.Marks, Session: m.Seat.Session, Name: wire.CleanName(m.Name)}
+	return wire.Entry{Member: m.Seat.Member, Marks: m.Marks, Session: m.Seat.Session, Name: wire.CleanName(cmp.Or(m.ListedAs, m.Name))}
 }
 
 // Digest returns its digest, with the game's own schema and sums, so that the game has nothing to answer.
@@ -72,6 +75,9 @@ func (m *Member) Digest() message.Digest {
 	d := message.Digest{Identity: m.signed.Identity, Charter: s.Charter}
 	if game := s.Game.Digest; game != nil {
 		d.Schema, d.Sums = game.Schema, game.Sums
+		if s.MarksGame {
+			d.Charter = game.Charter
+		}
 	}
 	if m.Carries != nil || m.Bare {
 		d.Charter = m.Carries

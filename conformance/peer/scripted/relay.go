@@ -13,6 +13,9 @@ import (
 // rosterPeriod is short because a game that joined before its first frame sends no digest until another roster.
 const rosterPeriod = time.Second
 
+// BeatTime is the pace of a stream of messages.
+const BeatTime = 20 * time.Millisecond
+
 // relay is what the stage keeps as the game's relay. By itself it answers PINGs, repeats the roster, and repeats a
 // JOINED. A new attempt waits for a step.
 type relay struct {
@@ -21,11 +24,10 @@ type relay struct {
 	Room     wire.RoomID
 	Sequence wire.Sequence // of the last roster
 	Members  []*Member     // those whom the roster lists
-	// LastSign is when the relay last sent the game anything.
-	LastSign node.Time
 
 	port       node.Port
 	nextRoster node.Time
+	nextBeat   node.Time
 }
 
 // conduct is how the relay differs from a plain one, until the attempt ends.
@@ -34,16 +36,27 @@ type conduct struct {
 	NoRosters bool         // it repeats no roster
 	MarksGame bool         // as the maker
 	Displaced wire.Session // listed for the game in place of its own
-	Refuses   wire.Reason  // every CONNECT
+	// Beat, if set, is called every BeatTime, whatever the step waits for.
+	Beat func()
 }
 
 // relayNode keeps the methods of a node out of the steps' sight.
 type relayNode Stage
 
-func (n *relayNode) Due() node.Time { return n.nextRoster }
+func (n *relayNode) Due() node.Time {
+	if n.Beat != nil {
+		return min(n.nextRoster, n.nextBeat)
+	}
+	return n.nextRoster
+}
 
 func (n *relayNode) Wake(now node.Time, _ node.Sender) {
-	if s := (*Stage)(n); now >= s.nextRoster {
+	s := (*Stage)(n)
+	if s.Beat != nil && now >= s.nextBeat {
+		s.nextBeat = now.Add(BeatTime)
+		s.Beat()
+	}
+	if now >= s.nextRoster {
 		s.nextRoster = now.Add(rosterPeriod)
 		if s.Game.InRoom && !s.Mute && !s.NoRosters {
 			s.Sequence++
@@ -56,10 +69,7 @@ func (n *relayNode) Receive(now node.Time, from node.Endpoint, datagram []byte, 
 	s := (*Stage)(n)
 	h := s.hear(now, from, datagram)
 	switch {
-	case h == nil:
-	case h.Connect != nil && s.Refuses != 0:
-		s.Send(s.Refusal(s.Refuses))
-	case s.Mute || !s.Game.InRoom:
+	case h == nil || s.Mute || !s.Game.InRoom:
 	case h.Connect != nil:
 		s.Send(s.Game.Attempt.joined)
 	case h.Type == wire.TypePing && h.Flaw == "":
@@ -85,7 +95,6 @@ func (s *Stage) Send(d wire.Datagram) { s.send(d, trace.Frame{}) }
 func (s *Stage) send(d wire.Datagram, frame trace.Frame) {
 	frame.Bytes = d.Append(nil)
 	s.note(frame)
-	s.LastSign = s.Now()
 	s.port.Send(s.Game.address, frame.Bytes)
 }
 

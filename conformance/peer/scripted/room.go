@@ -147,19 +147,19 @@ func (s *Stage) Refresh() error {
 	return s.Look()
 }
 
-// Look is a Refresh that leaves the charter alone. Upstream's game answers sums that differ with a digest; another
-// may let its period pass.
+// Look is a Refresh that leaves the charter alone. Upstream's game answers sums that differ with a digest, so the
+// member who came last shows such sums. Another game may let its period pass.
 func (s *Stage) Look() error {
 	s.Pass(settleTime)
 	since := len(s.Heard)
 	differ := func() {
 		if len(s.Members) > 0 {
-			d := s.Members[0].Digest()
-			d.Sums[0]++
-			s.Members[0].SendDigest(d)
+			s.Members[len(s.Members)-1].Ask(0)
 		}
 	}
-	came := func() bool { return slices.ContainsFunc(s.Heard[since:], func(h *Heard) bool { return h.Digest != nil }) }
+	came := func() bool {
+		return slices.ContainsFunc(s.Heard[since:], func(h *Heard) bool { return h.Digest != nil })
+	}
 	if !s.Insist(differ, againTime, came, DigestTime) {
 		return s.Missing("the game's next DIGEST")
 	}

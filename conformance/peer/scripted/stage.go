@@ -124,6 +124,7 @@ func (s *Stage) Now() node.Time { return s.Network.Now() }
 
 // Wait runs the network until done returns true or limit has passed, and reports which.
 func (s *Stage) Wait(done func() bool, limit time.Duration) bool {
+	s.port.Reschedule()
 	gone := func() bool { return s.Game.started && s.Driver.Ended() != nil }
 	return s.Network.RunUntil(s.ctx, func() bool { return done() || gone() }, limit) && done()
 }

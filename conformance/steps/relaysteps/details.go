@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/coopspec/conformance/peer"
+	"example.com/coopspec/conformance/steps"
 	"example.com/coopspec/reference/wire"
 )
 
@@ -84,7 +85,7 @@ func (w *world) applyDetails(sender *peer.Player, r *peer.Request, details strin
 
 func (e edit) copyFromSeat() {
 	owner := e.player(e.groups[0])
-	for _, part := range split(e.groups[1]) {
+	for _, part := range steps.Split(e.groups[1]) {
 		switch part {
 		case "client id":
 			e.Client = owner.Client

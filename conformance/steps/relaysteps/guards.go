@@ -79,7 +79,7 @@ func (w *world) defineGuards(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the relay acts on all of them`, w.actsOnAll)
 	steps.Define(sc, name+` sends everyone a datagram of each of the types `+numbers, func(who, list string) {
 		p := w.player(who)
-		for _, kind := range split(list) {
+		for _, kind := range steps.Split(list) {
 			w.send(p.NewExchange(wire.Type(atoi(kind)), wire.Everyone, w.Bytes(32)))
 		}
 	})
@@ -107,7 +107,7 @@ func (w *world) exampleOf(kind wire.Type) *peer.Exchange {
 }
 
 func (w *world) sendEachType(list, how string) (err error) {
-	for _, article := range split(list) {
+	for _, article := range steps.Split(list) {
 		kind, _ := wire.TypeNamed(strings.TrimPrefix(article, "a "))
 		e := w.exampleOf(kind)
 		e.Note = how

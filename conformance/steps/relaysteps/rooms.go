@@ -19,7 +19,7 @@ var regulars = []string{"Mira", "Tomas", "Ines", "Dag", "Bea", "Olle", "Priya", 
 const batch = 32
 
 func (w *world) defineRooms(sc *godog.ScenarioContext) {
-	steps.Define(sc, `a room of `+names, func(list string) error { return w.theRoomOf(split(list)) })
+	steps.Define(sc, `a room of `+names, func(list string) error { return w.theRoomOf(steps.Split(list)) })
 	steps.Define(sc, `a room of ([1-8]) players?`, func(count int) error { return w.theRoomOf(regulars[:count]) })
 	steps.Define(sc, `another room of `+names, func(list string) error { return w.fill(w.NewRoom(), w.players(list)) })
 	steps.Define(sc, number+` other rooms of ([1-8]) players?`, w.otherRooms)

@@ -96,7 +96,7 @@ func (w *world) joinedLists(who, list string) error {
 
 func (w *world) rosterReads(entries string) error {
 	return w.awaitRoster("a roster that reads "+entries, func(r wire.Roster) bool {
-		return slices.EqualFunc(r, split(entries), func(e wire.Entry, want string) bool {
+		return slices.EqualFunc(r, steps.Split(entries), func(e wire.Entry, want string) bool {
 			return fmt.Sprintf("%d %s", e.Member, e.Name) == want
 		})
 	})

@@ -14,7 +14,7 @@ import (
 // defineStrangers has the steps of someone who is no member and does not mean to become one.
 func (w *world) defineStrangers(sc *godog.ScenarioContext) {
 	steps.Define(sc, name+` sends random datagrams of `+numbers+` bytes`, func(who, sizes string) {
-		for _, size := range split(sizes) {
+		for _, size := range steps.Split(sizes) {
 			w.player(who).Send(w.Bytes(atoi(size)), "random")
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,13 +14,14 @@ import (
 
 	"example.com/coopspec/conformance/catalog"
 	"example.com/coopspec/conformance/peer"
+	"example.com/coopspec/conformance/steps"
 	"example.com/coopspec/reference/node"
 )
 
 // Parts of step patterns.
 const (
-	name     = `([A-Z][a-z]+)`
-	names    = `([A-Z][a-z]+(?:(?:, | and )[A-Z][a-z]+)*)`
+	name     = steps.Name
+	names    = steps.Names
 	number   = `(\d+)`
 	numbers  = `(\d+(?:(?:, | and )\d+)*)`
 	duration = `(\d+ min(?: \d+ s)?|[\d.]+ s)`
@@ -82,7 +82,7 @@ func (w *world) playerOn(name string, site *peer.Site) *peer.Player {
 
 func (w *world) players(list string) []*peer.Player {
 	var players []*peer.Player
-	for _, name := range split(list) {
+	for _, name := range steps.Split(list) {
 		players = append(players, w.player(name))
 	}
 	return players
@@ -162,10 +162,6 @@ func mismatch(expected, cameFormat string, args ...any) error {
 func unsure(expected, cameFormat string, args ...any) error {
 	return catalog.Mismatch{Expected: expected, Came: fmt.Sprintf(cameFormat, args...), Unsure: true}
 }
-
-var separator = regexp.MustCompile(`, | and `)
-
-func split(list string) []string { return separator.Split(list, -1) }
 
 func join(players []*peer.Player) string {
 	if len(players) == 0 {

@@ -13,7 +13,7 @@ import (
 // defineBytes defines the steps that state an input, and those that state the bytes a codec must make.
 func (s *scenario) defineBytes(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the bytes `+quoted, s.giveBytes)
-	steps.Define(sc, `the text `+quoted, func(text string) { s.input = []byte(parseText(text)) })
+	steps.Define(sc, `the text `+quoted, func(text string) { s.input = []byte(steps.ParseText(text)) })
 	steps.Define(sc, `these bytes:`, s.giveLayout)
 	steps.Define(sc, `the byte at offset (\d+) is changed to `+quoted, s.changeByte)
 	steps.Define(sc, `the room's (?:locator|message key) is `+quoted, s.giveKey)
@@ -81,7 +81,7 @@ func (s *scenario) resultIsText(text string) error {
 	if err := s.inputIs(accepted); err != nil {
 		return err
 	}
-	return sameText("the text", parseText(text), string(s.answer.bytes))
+	return sameText("the text", steps.ParseText(text), string(s.answer.bytes))
 }
 
 func (s *scenario) resultHasSize(size int) error {

@@ -41,7 +41,7 @@ func (s *scenario) messageKey() (secret.Key, error) {
 }
 
 func (s *scenario) seal(source, destination string, table *godog.Table) error {
-	rows, err := rowsOf(table, "session", "counter", "kind", "body")
+	rows, err := steps.RowsOf(table, "session", "counter", "kind", "body")
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (s *scenario) open(source, destination string) error {
 }
 
 func (s *scenario) holdKinds(source, destination string, table *godog.Table) error {
-	rows, err := rowsOf(table, "bytes", "kind")
+	rows, err := steps.RowsOf(table, "bytes", "kind")
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (s *scenario) holdKinds(source, destination string, table *godog.Table) err
 
 // endsInCipherOutput runs the bare cipher on inputs that the feature spells out, so it owes package envelope nothing.
 func (s *scenario) endsInCipherOutput(table *godog.Table) error {
-	rows, err := rowsOf(table, "nonce", "associated data", "plaintext")
+	rows, err := steps.RowsOf(table, "nonce", "associated data", "plaintext")
 	if err != nil {
 		return err
 	}

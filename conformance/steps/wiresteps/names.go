@@ -37,14 +37,14 @@ func (s *scenario) resultLacks(code string) error {
 	if err := s.inputIs(accepted); err != nil {
 		return err
 	}
-	if name := string(s.answer.bytes); strings.Contains(name, parseText(code)) {
+	if name := string(s.answer.bytes); strings.Contains(name, steps.ParseText(code)) {
 		return catalog.Mismatch{Expected: "a name without " + code, Came: fmt.Sprintf("the name %+q", name)}
 	}
 	return nil
 }
 
 func eachCharacter(fate string, table *godog.Table) error {
-	rows, err := rowsOf(table, "from", "to")
+	rows, err := steps.RowsOf(table, "from", "to")
 	if err != nil {
 		return err
 	}

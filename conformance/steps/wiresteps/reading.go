@@ -74,7 +74,7 @@ func (s *scenario) byteSelects(offset int, name string, table *godog.Table) erro
 	if s.read == nil {
 		return errNoAnswer
 	}
-	rows, err := rowsOf(table, "byte", "value")
+	rows, err := steps.RowsOf(table, "byte", "value")
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func (s *secrets) define(sc *godog.ScenarioContext) {
 
 func (s *secrets) typed(text string) {
 	var err error
-	s.secret, err = secret.Parse(parseText(text))
+	s.secret, err = secret.Parse(steps.ParseText(text))
 	s.answer = &answer{err: err}
 }
 

@@ -93,7 +93,7 @@ func (s *signatures) sign(text string) error {
 }
 
 func (s *signatures) checkParts(text string, table *godog.Table) error {
-	rows, err := rowsOf(table, "part", "bytes")
+	rows, err := steps.RowsOf(table, "part", "bytes")
 	if err != nil {
 		return err
 	}

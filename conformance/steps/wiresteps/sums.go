@@ -38,7 +38,7 @@ func (s *sums) add(entry message.Entry) {
 }
 
 // flagsOf reads a row whose hash is one, or a range such as "10000001 to 100000c8".
-func flagsOf(r row, valueColumn string) (flags []message.Flag, err error) {
+func flagsOf(r steps.Row, valueColumn string) (flags []message.Flag, err error) {
 	category, ok := message.CategoryNamed(r["category"])
 	if !ok {
 		return nil, fmt.Errorf("%q is no category", r["category"])
@@ -57,7 +57,7 @@ func flagsOf(r row, valueColumn string) (flags []message.Flag, err error) {
 }
 
 func (s *sums) sumFlags(table *godog.Table) error {
-	rows, err := rowsOf(table, "category", "hash", "value")
+	rows, err := steps.RowsOf(table, "category", "hash", "value")
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (s *sums) onlySumIs(section int, want string) error {
 }
 
 func (s *sums) workOutSchema(version int, table *godog.Table) error {
-	rows, err := rowsOf(table, "hash", "category", "type", "highest")
+	rows, err := steps.RowsOf(table, "hash", "category", "type", "highest")
 	if err != nil {
 		return err
 	}

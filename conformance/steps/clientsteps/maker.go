@@ -1,0 +1,129 @@
+package clientsteps
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/cucumber/godog"
+
+	"example.com/coopspec/conformance/peer/scripted"
+	"example.com/coopspec/conformance/steps"
+	"example.com/coopspec/reference/adapter"
+	"example.com/coopspec/reference/eddsa"
+	"example.com/coopspec/reference/message"
+	"example.com/coopspec/reference/wire"
+)
+
+func (w *world) defineMaker(sc *godog.ScenarioContext) {
+	steps.Define(sc, `the game has made a room`, w.makeRoom)
+	steps.Define(sc, `the game has made a room, in which `+name+` carries its charter`, func(name string) error {
+		return inTurn(w.makeRoom, func() error { return w.come(w.member(name)) })
+	})
+	steps.Define(sc, `the game has made a room and accepted `+names, func(list string) error {
+		w.settings.AcceptAlways = true
+		members := w.members(list)
+		return inTurn(w.makeRoom, func() error { return w.come(members...) }, func() error { return w.admits(members...) })
+	})
+	steps.Define(sc, `the game is started again, and signs a charter before anyone comes`, func() error { return inTurn(w.restart, w.hasSigned) })
+	steps.Define(sc, name+` comes with the charter that `+name+` had`, func(name, other string) {
+		w.List(w.member(name))
+		w.carry(w.member(name), w.member(other).Carries)
+	})
+	steps.Define(sc, `the game carries that charter, or one of a later epoch`, func() error {
+		old := *w.sender.Carries
+		return w.signs(fmt.Sprintf("is %s's, or later than its epoch %d", w.sender.Name, old.Epoch), func(c message.Charter) bool {
+			return same(c, old) || c.Epoch > old.Epoch
+		})
+	})
+
+	const ownCharter = `the game's own charter `
+	steps.Define(sc, ownCharter+`says `+quoted, func(rules string) error {
+		return w.signs("says "+rules, func(c message.Charter) bool { return c.Modes.String() == rules })
+	})
+	steps.Define(sc, ownCharter+`admits `+name, func(name string) error { return w.admits(w.member(name)) })
+	steps.Define(sc, ownCharter+`does not admit `+name, func(name string) error {
+		return w.stillSigns("does not admit "+name, func(c message.Charter) bool { return !slices.Contains(c.Admitted, w.member(name).ID()) })
+	})
+	steps.Define(sc, ownCharter+`removes `+name+` and nobody else`, func(name string) error {
+		return w.signs("removes "+name+" alone", func(c message.Charter) bool { return slices.Equal(c.Removed, []message.KeyID{w.member(name).ID()}) })
+	})
+	steps.Define(sc, ownCharter+`removes nobody, and has reset the pools `+number+` times?`, func(resets int) error {
+		return w.stillSigns(fmt.Sprintf("removes nobody, and has the pools' epoch %d", resets), func(c message.Charter) bool {
+			return len(c.Removed) == 0 && c.PoolsEpoch == message.PoolsEpoch(resets)
+		})
+	})
+
+	steps.Define(sc, `the player removes `+name, func(name string) error {
+		w.afterFirstReading()
+		return w.Do(adapter.Command{Do: adapter.Remove, Key: w.member(name).ID().String()})
+	})
+	steps.Define(sc, `the game has sent a KICK for `+name+`'s number and session`, w.hasKicked)
+	steps.Define(sc, `the game has sent no KICK`, func() error {
+		if h := w.AwaitSince(w.before.heard, isKick, 2*leeway); h != nil {
+			return wrong("no KICK", "%s", h)
+		}
+		return nil
+	})
+}
+
+func (w *world) makeRoom() error {
+	w.settings.Auto, w.MarksGame = adapter.Create, true
+	return inTurn(w.enter, w.awaitSync, w.hasSigned)
+}
+
+func (w *world) hasSigned() error {
+	return w.signs("it has signed itself", func(message.Charter) bool { return true })
+}
+
+// signs waits until the game carries a charter of its own for which holds is true. The members keep speaking meanwhile.
+func (w *world) signs(what string, holds func(message.Charter) bool) error {
+	own := func() bool {
+		return w.Game.Digest != nil && w.Carried().Maker == w.Game.Digest.Identity.Key && holds(w.Carried())
+	}
+	if !own() && !w.Insist(w.echo, time.Second, own, actTime+scripted.DigestTime) {
+		c := w.Carried()
+		return unsure("a DIGEST with the game's own charter, which "+what, "digests with %s, pools' epoch %d, rules %s", w.DescribeCarried(), c.PoolsEpoch, c.Modes)
+	}
+	if c := w.Carried(); !eddsa.Verify(c.Maker, c.Signed(w.Secret.Context()), c.Signature) {
+		return wrong("a charter that is signed for this room", "one whose signature does not pass")
+	}
+	return nil
+}
+
+// stillSigns is signs, after the game has had time to sign something else. Upstream's signs once a second.
+func (w *world) stillSigns(what string, holds func(message.Charter) bool) error {
+	w.Pass(readTime)
+	return inTurn(w.Look, func() error { return w.signs(what, holds) })
+}
+
+// echo has every member show the game's own sums.
+func (w *world) echo() {
+	for _, m := range w.Members {
+		m.Ask()
+	}
+}
+
+func (w *world) admits(members ...*scripted.Member) error {
+	for _, m := range members {
+		if err := w.signs("admits "+m.Name, func(c message.Charter) bool { return slices.Contains(c.Admitted, m.ID()) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isKick(h *scripted.Heard) bool { return h.Type == wire.TypeKick && h.Flaw == "" }
+
+func (w *world) hasKicked(name string) error {
+	seat := w.member(name).Seat
+	expected := fmt.Sprintf("a KICK for member %d in session %016x", seat.Member, uint64(seat.Session))
+	h := w.AwaitSince(w.before.heard, isKick, actTime)
+	if h == nil {
+		return w.Missing(expected)
+	}
+	if kick, err := wire.ParseKick(h.Payload); err != nil || kick != (wire.Kick{Member: seat.Member, Session: seat.Session}) {
+		return wrong(expected, "%s", h)
+	}
+	return nil
+}
