@@ -1,7 +1,9 @@
 package profile
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,8 +11,9 @@ import (
 	"time"
 )
 
-// laterCopyName matches only names that Copy gives, so that nothing a person put there is deleted.
-var laterCopyName = regexp.MustCompile(`^\d{8}-\d{6}-\d{3}(-\d{3})?$`)
+const copyTime = "20060102-150405.000"
+
+var copyStamp = regexp.MustCompile(`^(\d{8}-\d{6})-(\d{3})(-\d{3})?$`)
 
 // Copy implements [Profile].
 func (f *Folder) Copy(kind CopyKind) (string, error) {
@@ -18,31 +21,51 @@ func (f *Folder) Copy(kind CopyKind) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	place, err := f.keepCopy(kind, bytes.NewReader(encodeSave(values)))
+	if err == nil {
+		rotate(place)
+	}
+	return place, err
+}
+
+func (f *Folder) keepCopy(kind CopyKind, save io.Reader) (string, error) {
 	backups := filepath.Join(f.path, BackupName)
 	if err := makeFolder(backups); err != nil {
 		return "", err
 	}
 	place := freeName(filepath.Join(backups, copyName(kind, f.now())))
-	if err = makeFolder(place); err == nil {
-		err = writeDurably(filepath.Join(place, SaveName), encodeSave(values))
+	err := makeFolder(place)
+	if err == nil {
+		err = copyDurably(filepath.Join(place, SaveName), save)
 	}
 	if err != nil {
 		_ = os.RemoveAll(place) // half a copy must not pass for one
 		return "", err
 	}
-	rotate(place)
 	return place, nil
 }
 
 func copyName(kind CopyKind, now time.Time) string {
-	return kind.prefix() + strings.Replace(now.UTC().Format("20060102-150405.000"), ".", "-", 1)
+	return kind.prefix() + strings.Replace(now.UTC().Format(copyTime), ".", "-", 1)
 }
 
 func (kind CopyKind) prefix() string {
-	if kind == FirstCopy {
-		return "first-"
+	if kind == LaterCopy {
+		return ""
 	}
-	return ""
+	return kind.String() + "-"
+}
+
+// parseCopyName takes only names that copyName gives, so that nothing a person put there is deleted.
+func parseCopyName(name string) (kind CopyKind, made time.Time, ours bool) {
+	for kind = range ReplacedCopy + 1 {
+		rest, isKind := strings.CutPrefix(name, kind.prefix())
+		if parts := copyStamp.FindStringSubmatch(rest); isKind && parts != nil {
+			made, err := time.Parse(copyTime, parts[1]+"."+parts[2])
+			return kind, made, err == nil
+		}
+	}
+	return kind, made, false
 }
 
 func freeName(path string) string {
@@ -62,7 +85,7 @@ func rotate(justMade string) {
 	entries, _ := os.ReadDir(backups) // sorted by name
 	var later []string
 	for _, entry := range entries {
-		if entry.IsDir() && laterCopyName.MatchString(entry.Name()) {
+		if kind, _, ours := parseCopyName(entry.Name()); entry.IsDir() && ours && kind == LaterCopy {
 			later = append(later, filepath.Join(backups, entry.Name()))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -37,13 +38,9 @@ func Open(path string) (*Folder, error) {
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the profile folder: %w", err)
 	}
-	f := &Folder{path: path, lock: flock.New(filepath.Join(path, lockName)), now: time.Now}
-	locked, err := f.lock.TryLock()
+	f, err := lock(path, "stop that one, or give this one another folder")
 	if err != nil {
-		return nil, fmt.Errorf("cannot lock the profile: %w", err)
-	}
-	if !locked {
-		return nil, fmt.Errorf("the profile %s is %w: stop that one, or give this one another folder", path, ErrInUse)
+		return nil, err
 	}
 	if _, err = f.Load(); errors.Is(err, ErrNeverSaved) {
 		err = f.Save(nil)
@@ -51,6 +48,18 @@ func Open(path string) (*Folder, error) {
 	if err != nil {
 		f.Close()
 		return nil, err
+	}
+	return f, nil
+}
+
+func lock(path, advice string) (*Folder, error) {
+	f := &Folder{path: path, lock: flock.New(filepath.Join(path, lockName)), now: time.Now}
+	locked, err := f.lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("cannot lock the profile: %w", err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("the profile %s is %w: %s", path, ErrInUse, advice)
 	}
 	return f, nil
 }
@@ -67,29 +76,44 @@ func (f *Folder) Settings() (string, error) {
 	return text, err
 }
 
+// KeepSetting implements [Profile]. The file keeps its encoding and line ends, and a link to it stays a link.
+func (f *Folder) KeepSetting(key settings.Key, value string) error {
+	path := filepath.Join(f.path, settings.FileName)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	content, err := textfile.Edited(path, func(text string) (string, error) { return settings.With(text, key, value) })
+	if err != nil {
+		return err
+	}
+	return writeDurably(path, content)
+}
+
 // Load implements [Profile].
 func (f *Folder) Load() (Values, error) {
 	path := filepath.Join(f.path, SaveName)
-	text, err := textfile.Read(path)
-	var values Values
-	switch {
+	switch values, err := readSave(path); {
+	case errors.Is(err, ErrNewer):
+		return nil, fmt.Errorf("the save %s is %w; update refclient, or use another profile", path, err)
+	case errors.Is(err, ErrDamaged):
+		return nil, fmt.Errorf("the save %s is %w and is left as it is; go back to a copy with `refclient restore`, "+
+			"or move it aside", path, err)
+	default:
+		return values, err
+	}
+}
+
+func readSave(path string) (Values, error) {
+	switch text, err := textfile.Read(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, ErrNeverSaved
 	case errors.Is(err, textfile.ErrNotText), errors.Is(err, textfile.ErrTooLarge):
-		err = fmt.Errorf("%w (%w)", ErrDamaged, errors.Unwrap(err))
+		return nil, fmt.Errorf("%w (%w)", ErrDamaged, errors.Unwrap(err))
 	case err != nil:
 		return nil, fmt.Errorf("cannot read the save: %w", err)
 	default:
-		values, err = decodeSave(text)
+		return decodeSave(text)
 	}
-	switch {
-	case errors.Is(err, ErrNewer):
-		return nil, fmt.Errorf("the save %s is %w; update refclient, or use another profile", path, err)
-	case err != nil:
-		return nil, fmt.Errorf("the save %s is %w and is left as it is; move it aside, and put a copy from %s in its place "+
-			"if you have one", path, err, BackupName)
-	}
-	return values, nil
 }
 
 // Save implements [Profile].
@@ -102,7 +126,11 @@ func (f *Folder) Save(values Values) error {
 
 // writeDurably leaves the old file or the new one, whenever the power fails.
 func writeDurably(path string, content []byte) error {
-	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
+	return copyDurably(path, bytes.NewReader(content))
+}
+
+func copyDurably(path string, content io.Reader) error {
+	if err := atomic.WriteFile(path, content); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return syncFolder(filepath.Dir(path))

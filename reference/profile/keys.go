@@ -25,10 +25,21 @@ func roomName(room secret.Secret) string {
 // KeyPlace implements [Profile].
 func (f *Folder) KeyPlace(room secret.Secret) string { return filepath.Join(f.path, keyName(room)) }
 
-// MakerSeed implements [Profile]. It makes the file private again, since copying a profile may have opened it up.
-// Rule identity.maker-key.
-func (f *Folder) MakerSeed(room secret.Secret) (eddsa.Seed, error) {
-	path := f.KeyPlace(room)
+// MakerSeed implements [Profile]. Rule identity.maker-key.
+func (f *Folder) MakerSeed(room secret.Secret) (eddsa.Seed, error) { return readSeed(f.KeyPlace(room)) }
+
+// MirrorSeed implements [Profile]. It has a file of its own, so that a mirror never holds the maker's key.
+func (f *Folder) MirrorSeed(room secret.Secret, fresh eddsa.Seed) (eddsa.Seed, error) {
+	path := filepath.Join(f.path, roomName(room)+".mirror")
+	seed, err := readSeed(path)
+	if errors.Is(err, ErrNoKey) {
+		return fresh, writePrivately(path, fresh[:])
+	}
+	return seed, err
+}
+
+// readSeed makes the file private again, since copying a profile may have opened it up.
+func readSeed(path string) (eddsa.Seed, error) {
 	content, err := textfile.ReadBytes(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -8,17 +8,19 @@ import (
 	"example.com/coopspec/reference/eddsa"
 	"example.com/coopspec/reference/pool"
 	"example.com/coopspec/reference/secret"
+	"example.com/coopspec/reference/settings"
 )
 
 // Memory is a [Profile] for a simulation, which may read and set its fields at any time. A restart is a new game with
 // the same Memory. The zero value has never saved.
 type Memory struct {
-	INI       string
-	Saved     Values // nil if the game has never saved
-	Copies    []Copy // oldest first
-	CopyError error  // if set, no copy can be made
-	Seeds     map[secret.Secret]eddsa.Seed
-	Kept      map[secret.Secret]pool.Kept
+	INI         string
+	Saved       Values // nil if the game has never saved
+	Copies      []Copy // oldest first
+	CopyError   error  // if set, no copy can be made
+	Seeds       map[secret.Secret]eddsa.Seed
+	MirrorSeeds map[secret.Secret]eddsa.Seed
+	Kept        map[secret.Secret]pool.Kept
 
 	copiesMade int
 }
@@ -34,6 +36,15 @@ func NewMemory() *Memory { return &Memory{Saved: Values{}} }
 
 // Settings implements [Profile].
 func (m *Memory) Settings() (string, error) { return m.INI, nil }
+
+// KeepSetting implements [Profile].
+func (m *Memory) KeepSetting(key settings.Key, value string) error {
+	text, err := settings.With(m.INI, key, value)
+	if err == nil {
+		m.INI = text
+	}
+	return err
+}
 
 // Load implements [Profile].
 func (m *Memory) Load() (Values, error) {
@@ -99,6 +110,17 @@ func (m *Memory) KeepMakerSeed(room secret.Secret, seed eddsa.Seed) error {
 
 // KeyPlace implements [Profile].
 func (m *Memory) KeyPlace(room secret.Secret) string { return keyName(room) }
+
+// MirrorSeed implements [Profile].
+func (m *Memory) MirrorSeed(room secret.Secret, fresh eddsa.Seed) (eddsa.Seed, error) {
+	if m.MirrorSeeds == nil {
+		m.MirrorSeeds = map[secret.Secret]eddsa.Seed{}
+	}
+	if _, kept := m.MirrorSeeds[room]; !kept {
+		m.MirrorSeeds[room] = fresh
+	}
+	return m.MirrorSeeds[room], nil
+}
 
 // Pools implements [Profile].
 func (m *Memory) Pools(room secret.Secret) (pool.Kept, error) {

@@ -1,5 +1,6 @@
 // Package profile keeps what outlives a start of the game: the save, its copies, the maker's keys, each room's pools
 // and the settings file. [Folder] keeps them on disk, as laid out in docs/refclient.md, and [Memory] for a simulation.
+// [Backups] lists a folder's copies of the save, and [Restore] goes back to one.
 package profile
 
 import (
@@ -9,6 +10,7 @@ import (
 	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/pool"
 	"example.com/coopspec/reference/secret"
+	"example.com/coopspec/reference/settings"
 )
 
 // Values are the flags and counters of a save. One that is missing is 0.
@@ -19,9 +21,12 @@ type CopyKind uint8
 
 // The kinds of copy.
 const (
-	LaterCopy CopyKind = iota // until KeptCopies newer ones are made
-	FirstCopy                 // for ever: a room's first in this start
+	LaterCopy    CopyKind = iota // until KeptCopies newer ones are made
+	FirstCopy                    // for ever: a room's first in this start
+	ReplacedCopy                 // for ever: the save that a [Restore] replaced
 )
+
+func (kind CopyKind) String() string { return [...]string{"later", "first", "replaced"}[kind] }
 
 // KeptCopies is how many later copies a profile holds.
 const KeptCopies = 8
@@ -31,6 +36,7 @@ var (
 	ErrNeverSaved = errors.New("the game has not saved yet")
 	ErrNoKey      = errors.New("no key is kept for the room")
 	ErrNoPools    = errors.New("no pools are kept for the room")
+	ErrNoCopy     = errors.New("there is no such copy")
 	ErrDamaged    = errors.New("damaged")
 	ErrNewer      = errors.New("from a newer refclient")
 	ErrInUse      = errors.New("in use by another refclient")
@@ -40,6 +46,9 @@ var (
 type Profile interface {
 	// Settings returns the text of nx2navi.ini as it is now. A missing file is empty.
 	Settings() (string, error)
+	// KeepSetting changes one setting in nx2navi.ini and no other line, wholly or not at all. An empty value brings
+	// back the default. A variable or a flag still counts first at the next start.
+	KeepSetting(key settings.Key, value string) error
 
 	// Load returns the save, or ErrNeverSaved.
 	Load() (Values, error)
@@ -54,6 +63,8 @@ type Profile interface {
 	KeepMakerSeed(room secret.Secret, seed eddsa.Seed) error
 	// KeyPlace says where a room's seed is kept.
 	KeyPlace(room secret.Secret) string
+	// MirrorSeed returns the seed of this profile's mirror in a room. If there is none yet, it keeps the fresh one.
+	MirrorSeed(room secret.Secret, fresh eddsa.Seed) (eddsa.Seed, error)
 
 	// Pools returns what is kept of a room's pools, or ErrNoPools.
 	Pools(room secret.Secret) (pool.Kept, error)

@@ -30,11 +30,16 @@ func Read(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	text, err := decode(path, content)
+	return lineEnds.Replace(text), err
+}
+
+func decode(path string, content []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(content))
 	if err != nil || strings.ContainsRune(text, 0) {
 		return "", &fs.PathError{Op: "read", Path: path, Err: ErrNotText}
 	}
-	return lineEnds.Replace(text), nil
+	return text, nil
 }
 
 // ReadBytes is [os.ReadFile] for a file of at most MaxSize bytes.
