@@ -17,18 +17,17 @@ import (
 	"example.com/coopspec/conformance/catalog"
 	"example.com/coopspec/conformance/report"
 	"example.com/coopspec/conformance/run"
-	"example.com/coopspec/conformance/subject"
 )
 
 // judging holds the flags of every command that gives verdicts.
 type judging struct {
 	Only       []catalog.Pattern `placeholder:"PATTERN" help:"Run only these: globs over rule names, scenario ids, and feature folders and files."`
 	Require    []catalog.Pattern `placeholder:"PATTERN" help:"Give no verdict (exit 2) if one of these is skipped."`
-	Slow       bool              `help:"Also run the scenarios that wait for over 20 s. That takes about 11 minutes."`
+	Slow       bool              `help:"Also run the scenarios that wait for over 20 s. For a relay that takes about 11 minutes."`
 	Strict     bool              `help:"Let advisory scenarios count too."`
 	Jobs       int               `default:"${jobs}" placeholder:"N" help:"Scenarios at once (default: ${default})."`
 	Seed       *uint64           `placeholder:"N" help:"Seed of secrets, ids and payloads (default: a new one)."`
-	Known      string            `placeholder:"FILE|NAME" help:"Failures to expect: a file, or the built-in list python-relay."`
+	Known      string            `placeholder:"FILE|NAME" help:"Failures to expect: a file, or a built-in list: python-relay, c-runtime."`
 	WriteKnown string            `placeholder:"FILE" help:"Write this run's failures as a list for --known, or bring that list up to date."`
 	JSON       string            `name:"json" placeholder:"FILE" help:"Write the report as JSON, whatever the exit status."`
 }
@@ -46,7 +45,7 @@ func (j *judging) Validate() error {
 }
 
 // judge runs scenarios against the subject that open returns. words are the command line up to the common flags.
-func (j *judging) judge(s *session, words []string, scenarios []*catalog.Scenario, open func() (*subject.Relay, error)) error {
+func (j *judging) judge(s *session, words []string, scenarios []*catalog.Scenario, open func() (run.Subjects, error)) error {
 	if j.Seed == nil {
 		j.Seed = new(uint64(rand.Uint32()))
 	}
@@ -66,7 +65,7 @@ func (j *judging) judge(s *session, words []string, scenarios []*catalog.Scenari
 	return errors.Join(r.Err, written)
 }
 
-func (j *judging) fill(s *session, r *report.Report, scenarios []*catalog.Scenario, open func() (*subject.Relay, error)) error {
+func (j *judging) fill(s *session, r *report.Report, scenarios []*catalog.Scenario, open func() (run.Subjects, error)) error {
 	scenarios, err := j.choose(scenarios)
 	if err != nil {
 		return err
@@ -83,11 +82,12 @@ func (j *judging) fill(s *session, r *report.Report, scenarios []*catalog.Scenar
 			return err
 		}
 	}
-	relay, err := open()
+	subjects, err := open()
 	if err != nil {
 		return err
 	}
-	if relay.OneAddress() {
+	relay := subjects.Relay
+	if relay != nil && relay.OneAddress() {
 		fmt.Fprintln(os.Stderr, "The relay sees one address, so scenarios take turns within its budget of joins. That takes some minutes.")
 	}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
@@ -95,9 +95,12 @@ func (j *judging) fill(s *session, r *report.Report, scenarios []*catalog.Scenar
 		defer progress.Stop()
 		options.Progress = progress.Add
 	}
-	r.Results, err = run.Run(s.ctx, relay, scenarios, options)
-	relay.Close()
-	r.Subject, r.Notes = relay.Name, relay.Notes()
+	if r.Results, err = run.Run(s.ctx, subjects, scenarios, options); relay != nil {
+		relay.Close()
+		r.Subject, r.Notes = relay.Name, relay.Notes()
+	} else {
+		r.Subject = subjects.Client.Name
+	}
 	if err != nil || knownFile == nil {
 		return err
 	}

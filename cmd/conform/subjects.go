@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/conformance/run"
 	"example.com/coopspec/conformance/subject"
 )
 
@@ -19,11 +20,12 @@ func (c *selfCommand) Run(s *session) error {
 	if c.UDP {
 		words = append(words, "--udp")
 	}
-	return c.judge(s, words, s.suite.Scenarios(), func() (*subject.Relay, error) {
+	return c.judge(s, words, s.suite.Scenarios(), func() (run.Subjects, error) {
 		if c.UDP {
-			return subject.BuiltIn(s.ctx, false)
+			relay, err := subject.BuiltIn(s.ctx, false)
+			return run.Subjects{Relay: relay, Client: subject.BuiltInGame()}, err
 		}
-		return subject.Simulated(subject.Simulation{Seed: *c.Seed}), nil
+		return run.Subjects{Relay: subject.Simulated(subject.Simulation{Seed: *c.Seed}), Client: subject.SimulatedGame(subject.GameSimulation{})}, nil
 	})
 }
 
@@ -55,8 +57,12 @@ func (c *relayCommand) Run(s *session) error {
 	if c.Wait != defaultWait {
 		words = append(words, "--wait", c.Wait.String())
 	}
-	scenarios := slices.DeleteFunc(s.suite.Scenarios(), func(s *catalog.Scenario) bool { return s.Rule.Subject != catalog.Relay })
-	return c.judge(s, words, scenarios, func() (*subject.Relay, error) {
-		return open(s.ctx, target, subject.Options{Wait: c.Wait, OneAddress: c.OneAddress})
+	return c.judge(s, words, s.scenariosOf(catalog.Relay), func() (run.Subjects, error) {
+		relay, err := open(s.ctx, target, subject.Options{Wait: c.Wait, OneAddress: c.OneAddress})
+		return run.Subjects{Relay: relay}, err
 	})
+}
+
+func (s *session) scenariosOf(judged catalog.Subject) []*catalog.Scenario {
+	return slices.DeleteFunc(s.suite.Scenarios(), func(s *catalog.Scenario) bool { return s.Rule.Subject != judged })
 }

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -23,6 +24,13 @@ const (
 )
 
 func main() {
+	if slices.Equal(os.Args[1:], []string{"adapter"}) {
+		if err := runAdapter(os.Stdin, os.Stdout); err != nil {
+			fmt.Fprintln(os.Stderr, "refclient:", err)
+			os.Exit(exitFailed)
+		}
+		return
+	}
 	var f flags
 	parser := kong.Must(&f, kong.Name("refclient"), kong.Description("A player in NX2navi co-op rooms (protocol 2) that needs no game."),
 		kong.ExplicitGroups([]kong.Group{{

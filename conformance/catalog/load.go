@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +20,9 @@ var (
 	notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
+// folders are in reading order: the bytes come before what is done with them.
+var folders = []string{"wire", "relay", "session", "sync", "pools", "menu"}
+
 // Load reads every FOLDER/NAME.feature, and refuses a suite that breaks the conventions of features/README.md.
 func Load(files fs.FS) (*Catalog, error) {
 	paths, err := fs.Glob(files, "*/*.feature")
@@ -26,21 +30,19 @@ func Load(files fs.FS) (*Catalog, error) {
 		return nil, err
 	}
 	c := &Catalog{}
-	for _, path := range paths {
-		source, err := fs.ReadFile(files, path)
+	for _, file := range paths {
+		source, err := fs.ReadFile(files, file)
 		if err != nil {
 			return nil, err
 		}
-		rules, err := parseFile(path, source)
+		rules, err := parseFile(file, source)
 		if err != nil {
-			return nil, fmt.Errorf("features/%s: %w", path, err)
+			return nil, fmt.Errorf("features/%s: %w", file, err)
 		}
 		c.Rules = append(c.Rules, rules...)
 	}
-	// The bytes come before what is done with them.
-	slices.SortStableFunc(c.Rules, func(a, b *Rule) int {
-		return cmp.Compare(slices.Index(subjects, a.Subject), slices.Index(subjects, b.Subject))
-	})
+	place := func(r *Rule) int { return slices.Index(folders, path.Dir(r.File)) }
+	slices.SortStableFunc(c.Rules, func(a, b *Rule) int { return cmp.Compare(place(a), place(b)) })
 	return c, c.checkUnique()
 }
 

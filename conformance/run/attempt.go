@@ -16,8 +16,6 @@ import (
 	"example.com/coopspec/conformance/trace"
 )
 
-const shownDatagrams = 14
-
 // attempt is one run of one scenario.
 type attempt struct {
 	outcome   error
@@ -26,7 +24,7 @@ type attempt struct {
 	datagrams []trace.Line
 }
 
-func (r *runner) attempt(ctx context.Context, s *catalog.Scenario, number int) (a attempt) {
+func (r *runner) attempt(s *catalog.Scenario, number int, try func(*rand.ChaCha8, bool) attempt) (a attempt) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			a.outcome = fmt.Errorf("conform itself failed in %s: %v\n%s", s.ID, cause, debug.Stack())
@@ -35,13 +33,22 @@ func (r *runner) attempt(ctx context.Context, s *catalog.Scenario, number int) (
 	if s.Rule.Subject == catalog.Codec {
 		return runSteps(s, wiresteps.Register)
 	}
-	random := rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, r.Seed, s.ID, number)))
-	loan, err := r.relay.Lend(ctx, s, random, number > 1)
+	return try(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, r.Seed, s.ID, number))), number > 1)
+}
+
+func (r *runner) onRelay(ctx context.Context, s *catalog.Scenario, random *rand.ChaCha8, again bool) attempt {
+	const shownDatagrams = 14
+	loan, err := r.Relay.Lend(ctx, s, random, again)
 	if err != nil {
 		return attempt{outcome: err}
 	}
-	a = runSteps(s, func(sc *godog.ScenarioContext) { relaysteps.Register(sc, loan.Stage) })
-	record, outcome := loan.End(a.outcome)
+	a := runSteps(s, func(sc *godog.ScenarioContext) { relaysteps.Register(sc, loan.Stage) })
+	return a.end(loan.End, shownDatagrams)
+}
+
+// end lets the stage weigh the steps' outcome.
+func (a attempt) end(weigh func(error) (trace.Recorder, error), shownDatagrams int) attempt {
+	record, outcome := weigh(a.outcome)
 	if a.outcome = outcome; outcome != nil {
 		a.datagrams = record.Last(shownDatagrams)
 	}
@@ -70,8 +77,8 @@ func runSteps(s *catalog.Scenario, register func(*godog.ScenarioContext)) (a att
 	if a.stepsRun < len(s.Steps) {
 		a.step = &s.Steps[a.stepsRun]
 	}
-	switch a.outcome.(type) { //nolint:errorlint // a step returns these three as they are
-	case catalog.Mismatch, catalog.Undecided, catalog.OutOfReach:
+	switch a.outcome.(type) { //nolint:errorlint // a step returns these as they are
+	case catalog.Mismatch, catalog.Undecided, catalog.OutOfReach, catalog.Unreachable:
 	case nil:
 		if a.stepsRun != len(s.Steps) {
 			a.outcome = fmt.Errorf("conform itself failed in %s: %d of %d steps ran", s.ID, a.stepsRun, len(s.Steps))

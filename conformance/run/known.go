@@ -55,7 +55,7 @@ func LoadKnown(name string, all []*catalog.Scenario) (*KnownList, error) {
 	}
 	list, err := readKnown(name, all)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("--known %s is neither a file nor the built-in list python-relay; --write-known makes a file", name)
+		return nil, fmt.Errorf("--known %s is neither a file nor a built-in list (python-relay, c-runtime); --write-known makes a file", name)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--known %s: %w", name, err)

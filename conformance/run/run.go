@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"sync"
@@ -51,29 +52,39 @@ type Result struct {
 	Listed *KnownEntry
 }
 
+// Subjects are what is judged. One that no scenario is about may be nil.
+type Subjects struct {
+	Relay  *subject.Relay
+	Client *subject.Client
+}
+
+const endedEarly = "the run ended before it"
+
 type runner struct {
 	Options
-	relay *subject.Relay
+	Subjects
 	abort context.CancelCauseFunc
 }
 
-// Run judges the relay by the scenarios, and returns a result for each, in their order. The error says why the run
+// Run judges the subjects by the scenarios, and returns a result for each, in their order. The error says why the run
 // ended early; what had no verdict by then is skipped.
-func Run(ctx context.Context, relay *subject.Relay, scenarios []*catalog.Scenario, options Options) ([]Result, error) {
+func Run(ctx context.Context, subjects Subjects, scenarios []*catalog.Scenario, options Options) ([]Result, error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	r := &runner{options, relay, abort}
+	r := &runner{options, subjects, abort}
 
 	results := make([]Result, len(scenarios))
-	var turns, heavy, others []*Result
+	var games, turns, heavy, others []*Result
 	for i, s := range scenarios {
 		result := &results[i]
-		*result = Result{Scenario: s, Verdict: catalog.Skipped, Reason: "the run ended before it"}
+		*result = Result{Scenario: s, Verdict: catalog.Skipped, Reason: endedEarly}
 		switch lack := r.lacks(s); {
 		case lack != "":
 			result.Reason = lack
 			r.finish(result)
-		case relay.TakesTurns(s):
+		case s.Rule.Subject == catalog.Client:
+			games = append(games, result)
+		case r.Relay.TakesTurns(s):
 			turns = append(turns, result)
 		case s.Needs(catalog.Heavy):
 			heavy = append(heavy, result)
@@ -83,12 +94,22 @@ func Run(ctx context.Context, relay *subject.Relay, scenarios []*catalog.Scenari
 	}
 	putFirst(others, func(s *catalog.Scenario) bool { return s.Needs(catalog.Slow) })
 	putFirst(turns, func(s *catalog.Scenario) bool { return !s.Needs(catalog.Removes) })
-	r.schedule(ctx, turns, heavy, others)
+	if r.Relay != nil {
+		r.schedule(ctx, turns, heavy, others)
+	}
+	r.scheduleGames(ctx, games)
 	return results, context.Cause(ctx)
 }
 
 func (r *runner) lacks(s *catalog.Scenario) string {
-	if lack := r.relay.Lacks(s); lack != "" || r.Slow || r.relay.Simulated() || !s.Needs(catalog.Slow) {
+	var judged interface {
+		Lacks(*catalog.Scenario) string
+		Simulated() bool
+	} = r.Relay
+	if s.Rule.Subject == catalog.Client {
+		judged = r.Client
+	}
+	if lack := judged.Lacks(s); lack != "" || r.Slow || judged.Simulated() || !s.Needs(catalog.Slow) {
 		return lack
 	}
 	return "waits for over 20 s; use --slow"
@@ -103,13 +124,16 @@ func putFirst(results []*Result, first func(*catalog.Scenario) bool) {
 // and as many of the others as there are jobs left.
 func (r *runner) schedule(ctx context.Context, turns, heavy, others []*Result) {
 	jobs, gap := r.Jobs, startGap
-	if r.relay.Simulated() {
+	if r.Relay.Simulated() {
 		jobs, gap = min(jobs, runtime.NumCPU()), 0
 	}
 	var (
 		group sync.WaitGroup
 		slots = make(chan struct{}, jobs)
 	)
+	judge := func(result *Result) {
+		r.judge(ctx, result, func(random *rand.ChaCha8, again bool) attempt { return r.onRelay(ctx, result.Scenario, random, again) })
+	}
 	start := func(work func()) {
 		slots <- struct{}{}
 		group.Go(func() {
@@ -119,7 +143,7 @@ func (r *runner) schedule(ctx context.Context, turns, heavy, others []*Result) {
 	}
 	start(func() { // one job throughout, since the room's members must not be left idle
 		for _, result := range turns {
-			r.judge(ctx, result)
+			judge(result)
 		}
 	})
 	group.Go(func() {
@@ -128,12 +152,12 @@ func (r *runner) schedule(ctx context.Context, turns, heavy, others []*Result) {
 			lanes <- struct{}{}
 			start(func() {
 				defer func() { <-lanes }()
-				r.judge(ctx, result)
+				judge(result)
 			})
 		}
 	})
 	for _, result := range others {
-		start(func() { r.judge(ctx, result) })
+		start(func() { judge(result) })
 		if ctx.Err() == nil && result.Scenario.Rule.Subject != catalog.Codec {
 			time.Sleep(gap)
 		}
@@ -148,14 +172,14 @@ const (
 )
 
 // judge makes attempts until one is decisive.
-func (r *runner) judge(ctx context.Context, result *Result) {
+func (r *runner) judge(ctx context.Context, result *Result, try func(random *rand.ChaCha8, again bool) attempt) {
 	began := time.Now()
 	failures := map[int]int{} // by step
 	for done := false; !done && ctx.Err() == nil; {
 		if result.Attempts++; result.Attempts > 1 {
 			result.Retried = append(result.Retried, result.Reason)
 		}
-		a := r.attempt(ctx, result.Scenario, result.Attempts)
+		a := r.attempt(result.Scenario, result.Attempts, try)
 		if ctx.Err() != nil {
 			break
 		}
@@ -177,7 +201,7 @@ func (r *runner) judge(ctx context.Context, result *Result) {
 			result.Verdict = catalog.Fail
 		case mismatched || undecided:
 			done = result.Attempts == maxAttempts
-		default: // conform's own fault, or a relay that is gone
+		default: // conform's own fault, or a subject that is gone
 			r.abort(a.outcome)
 		}
 		result.Reason = a.outcome.Error()

@@ -30,7 +30,7 @@ func scenarios(t testing.TB, patterns ...catalog.Pattern) []*catalog.Scenario {
 }
 
 func judge(t *testing.T, r *subject.Relay, patterns ...catalog.Pattern) []run.Result {
-	results, err := run.Run(t.Context(), r, scenarios(t, patterns...), run.Options{Jobs: 4, Seed: 1})
+	results, err := run.Run(t.Context(), run.Subjects{Relay: r}, scenarios(t, patterns...), run.Options{Jobs: 4, Seed: 1})
 	require.NoError(t, err)
 	return results
 }
@@ -187,7 +187,7 @@ func TestOneAddressKeepsWithinItsNetworksBudgets(t *testing.T) {
 	quick := slices.DeleteFunc(scenarios(t, "relay"), func(s *catalog.Scenario) bool { return s.Needs(catalog.Slow) })
 	for round := range 2 {
 		began := now
-		results, err := run.Run(t.Context(), r, quick, run.Options{Jobs: 1})
+		results, err := run.Run(t.Context(), run.Subjects{Relay: r}, quick, run.Options{Jobs: 1})
 		require.NoError(t, err)
 		r.Close()
 		for _, result := range results {
@@ -208,7 +208,7 @@ func TestAStepThatNobodyDefinedEndsTheRun(t *testing.T) {
 	suite, err := catalog.Load(fstest.MapFS{"x/x.feature": {Data: []byte(
 		"@relay\nFeature: X\n@x.y @promised\nRule: Y\nExample: Z\nGiven a room of Mira\nThen pigs fly\n")}})
 	require.NoError(t, err)
-	results, err := run.Run(t.Context(), subject.Simulated(subject.Simulation{}), suite.Scenarios(), run.Options{Jobs: 1})
+	results, err := run.Run(t.Context(), run.Subjects{Relay: subject.Simulated(subject.Simulation{})}, suite.Scenarios(), run.Options{Jobs: 1})
 	require.ErrorContains(t, err, "pigs fly")
 	assert.Equal(t, catalog.Inconclusive, results[0].Verdict)
 }
@@ -217,7 +217,7 @@ func TestAnInterruptedRunPassesNothingMore(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	interrupted := errors.New("interrupted")
 	options := run.Options{Jobs: 1, Progress: func(run.Result) { cancel(interrupted) }}
-	results, err := run.Run(ctx, subject.Simulated(subject.Simulation{}), scenarios(t, "join.capacity"), options)
+	results, err := run.Run(ctx, run.Subjects{Relay: subject.Simulated(subject.Simulation{})}, scenarios(t, "join.capacity"), options)
 	require.ErrorIs(t, err, interrupted)
 	assert.Len(t, with(results, catalog.Pass), 1)
 	assert.Len(t, with(results, catalog.Skipped), 2)
@@ -235,7 +235,7 @@ func TestASeedRepeatsASimulatedRun(t *testing.T) {
 func BenchmarkSimulatedSuite(b *testing.B) {
 	all := scenarios(b, "*")
 	for b.Loop() {
-		_, err := run.Run(b.Context(), subject.Simulated(subject.Simulation{}), all, run.Options{Jobs: run.DefaultJobs})
+		_, err := run.Run(b.Context(), run.Subjects{Relay: subject.Simulated(subject.Simulation{})}, all, run.Options{Jobs: run.DefaultJobs})
 		require.NoError(b, err)
 	}
 }

@@ -2,7 +2,6 @@ package subject
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/netip"
 	"runtime"
@@ -74,7 +73,7 @@ type child struct {
 // launch returns when the relay answers, whatever it prints.
 func (c *child) launch(ctx context.Context) (err error) {
 	line := strings.ReplaceAll(c.command, portPlaceholder, strconv.Itoa(int(c.address.Port())))
-	if c.process, err = startProcess(line, &c.output); err != nil {
+	if c.process, err = (launch{line: line, stdout: &c.output, stderr: &c.output, stopTime: stopTime}).start(); err != nil {
 		return fmt.Errorf("the command did not start: %w", err)
 	}
 	waiting, cancel := context.WithTimeout(c.process.running, c.options.Wait)
@@ -96,13 +95,7 @@ func (c *child) launch(ctx context.Context) (err error) {
 		c.options.Wait, silence, portPlaceholder, c.lastLines())
 }
 
-func (c *child) Ended() error {
-	if c.process.running.Err() == nil {
-		return nil
-	}
-	return errors.New(c.process.cmd.ProcessState.String() + ". " + c.lastLines())
-}
-
+func (c *child) Ended() error        { return c.process.ended(&c.output) }
 func (c *child) LogsAddresses() bool { return strings.Contains(c.command, "--log-addrs") }
 func (c *child) Stop()               { c.process.stop() }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/prometheus/procfs"
 
 	"example.com/coopspec/reference/node"
-	"example.com/coopspec/reference/node/udp"
 )
 
 const recheckTime = 3 * time.Second
@@ -21,10 +20,7 @@ type overUDP struct {
 
 func (u *overUDP) Address() netip.AddrPort { return u.address }
 
-func (u *overUDP) Network() (node.Network, func()) {
-	network := udp.NewNetwork()
-	return network, network.Close
-}
+func (u *overUDP) Network() (node.Network, func()) { return overLoopback() }
 
 func (u *overUDP) Answers(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, recheckTime)

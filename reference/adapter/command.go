@@ -5,6 +5,7 @@ package adapter
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"example.com/coopspec/reference/message"
 )
@@ -63,7 +64,7 @@ type Command struct {
 	Number   string     `json:"number,omitempty"`   // accept
 	Key      string     `json:"key,omitempty"`      // remove
 	Hash     Hash       `json:"hash,omitempty"`     // report, set, spend, load
-	Value    *int32     `json:"value,omitempty"`    // set, spend, load
+	Value    int32      `json:"value,omitempty"`    // set, spend, load; 0 if left out
 	Save     Which      `json:"save,omitempty"`     // load
 }
 
@@ -101,6 +102,16 @@ func RulesOf(modes message.Modes) Rules {
 	rules := Rules{}
 	for category, mode := range modes {
 		rules[message.Category(category).String()] = mode.String()
+	}
+	return rules
+}
+
+// ParseRules reads rules as the game logs them, such as "keys pool, rupees own". [Rules.Over] checks them.
+func ParseRules(text string) Rules {
+	rules := Rules{}
+	for rule := range strings.SplitSeq(text, ", ") {
+		category, mode, _ := strings.Cut(rule, " ")
+		rules[category] = mode
 	}
 	return rules
 }

@@ -26,6 +26,7 @@ type Game struct {
 	// Records has the latest that it has sent of each key and pool, in any start.
 	Records map[RecordName]message.Record
 
+	lastHeard node.Time
 	started   bool
 	address   node.Endpoint
 	stranger  bool // a CONNECT for another room has come
@@ -90,7 +91,7 @@ func (s *Stage) hear(now node.Time, from node.Endpoint, datagram []byte) *Heard 
 	if h.Flaw == "" {
 		h.Flaw = s.flawOf(h)
 	}
-	s.Heard = append(s.Heard, h)
+	s.Heard, s.Game.lastHeard = append(s.Heard, h), now
 	s.note(trace.Frame{Sent: true, Bytes: h.Bytes, Note: h.note(), Routine: h.Type == wire.TypePing && h.Flaw == ""})
 	return h
 }

@@ -29,6 +29,8 @@ type Config struct {
 	Driver  Driver
 	// Shared makes it serve one scenario after another, on one start of the game.
 	Shared bool
+	// Attended says that a person has started the game, and may close it.
+	Attended bool
 	// MayChangeSave allows flags and pool records to be sent, and the game to accept.
 	MayChangeSave bool
 	// StartTime is how long the game may take to ask for a place, to say who it is, and to play a save.
@@ -91,6 +93,8 @@ func (s *Stage) End(outcome error) (trace.Recorder, error) {
 		outcome = s.ctx.Err()
 	case ended != nil && s.Game.started && (outcome == nil || mismatched):
 		outcome = Unsure("the game to keep running", "its end: %v", ended)
+	case mismatched && s.Attended && s.Now().Sub(s.Game.lastHeard) > AskTime:
+		outcome = catalog.Unreachable(fmt.Sprintf("the game has stopped sending, so it was closed or has given up (%v)", mismatch))
 	case mismatched && s.doubt != "":
 		outcome = catalog.Undecided(fmt.Sprintf("%s (%v)", s.doubt, mismatch))
 	case mismatched && s.used:

@@ -16,6 +16,7 @@ import (
 // decisions is what the steps remember of the player's.
 type decisions struct {
 	read     string // the number of the offer that she last read
+	old      string // and of the last that she accepted, or put aside
 	wroteIni bool
 }
 
@@ -32,14 +33,20 @@ func (w *world) defineOffers(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the room cannot be accepted`, func() error {
 		return w.shows("a room that cannot be accepted", func(o adapter.Shown) bool { return o.State == adapter.Blocked })
 	})
-	steps.Define(sc, `the player has read the offer`, w.readOffer)
+	steps.Define(sc, `the player has read the offer`, func() error {
+		defer func() { w.old = w.read }()
+		return w.readOffer()
+	})
 	steps.Define(sc, `the game makes a new offer`, w.readOffer)
 	steps.Define(sc, `the game makes no new offer`, func() error {
 		w.Pass(readTime)
 		return inTurn(w.Refresh, func() error { return w.shows("the accepted room", isAccepted) })
 	})
 	steps.Define(sc, `the player (?:accepts|has accepted) the offer`, func() error {
-		accept := func() error { return w.Do(adapter.Command{Do: adapter.Accept, Number: w.read}) }
+		accept := func() error {
+			w.old = w.read
+			return w.Do(adapter.Command{Do: adapter.Accept, Number: w.read})
+		}
 		return inTurn(w.readOffer, accept, func() error { return w.shows("the room to be accepted", isAccepted) })
 	})
 	steps.Define(sc, `the player accepts the offer that she read`, func() error {
@@ -71,13 +78,13 @@ func (w *world) shows(expected string, holds func(adapter.Shown) bool) error {
 	return err
 }
 
-// readOffer waits for an offer of the present members and rules, with another number than the last one read.
+// readOffer waits for an offer of the present members and rules, with another number than the old one.
 func (w *world) readOffer() error {
 	return w.shows("a new offer of the room as it is now", func(o adapter.Shown) bool {
 		present := len(o.Members) == len(w.Members) && !slices.ContainsFunc(w.Members, func(m *scripted.Member) bool {
 			return !slices.ContainsFunc(o.Members, func(shown adapter.Member) bool { return shown.Key == m.ID().String() })
 		})
-		fresh := o.State == adapter.Pending && o.Number != w.read && present && maps.Equal(o.Rules, adapter.RulesOf(w.Carried().Modes))
+		fresh := o.State == adapter.Pending && o.Number != w.old && present && maps.Equal(o.Rules, adapter.RulesOf(w.Carried().Modes))
 		if fresh {
 			w.read = o.Number
 		}

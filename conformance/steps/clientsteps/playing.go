@@ -89,7 +89,7 @@ func (w *world) act(command adapter.Command) error {
 }
 
 func (w *world) set(hash message.Hash, value int32) error {
-	return w.act(adapter.Command{Do: adapter.Set, Hash: adapter.Hash(hash), Value: &value})
+	return w.act(adapter.Command{Do: adapter.Set, Hash: adapter.Hash(hash), Value: value})
 }
 
 func (w *world) plan(changes ...planned) {

@@ -38,7 +38,7 @@ func (w *world) definePools(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the player has `+number+counted+`, and is going to have `+number, w.planKeys)
 	steps.Define(sc, `the player has a wallet for `+number+` rupees, in a room that pools them`, w.poolRupees)
 	steps.Define(sc, `the player spends `+number+counted, func(count int32) error {
-		return w.act(adapter.Command{Do: adapter.Spend, Hash: adapter.Hash(w.counter), Value: &count})
+		return w.act(adapter.Command{Do: adapter.Spend, Hash: adapter.Hash(w.counter), Value: count})
 	})
 	steps.Define(sc, `the player has loaded (a|\d+) saves? with `+number+counted, w.loadSaves)
 	steps.Define(sc, `the save shows `+number+counted, func(count int32) error { return w.saveShows(w.counter, count) })
@@ -156,7 +156,7 @@ func (w *world) addUp(expected int64) error {
 }
 
 func (w *world) poolRupees(capacity int32) error {
-	reply, err := w.Try(adapter.Command{Do: adapter.Set, Hash: adapter.Hash(wallet), Value: &capacity})
+	reply, err := w.Try(adapter.Command{Do: adapter.Set, Hash: adapter.Hash(wallet), Value: capacity})
 	if err == nil && !reply.OK {
 		err = catalog.OutOfReach("needs the wallet of refclient's built-in table, " + wallet.String())
 	}
@@ -174,7 +174,7 @@ func (w *world) loadSaves(saves string, count int32) (err error) {
 	}
 	for ; times > 0 && err == nil; times-- {
 		load := func() error {
-			return w.act(adapter.Command{Do: adapter.Load, Save: adapter.Other, Hash: adapter.Hash(w.counter), Value: &count})
+			return w.act(adapter.Command{Do: adapter.Load, Save: adapter.Other, Hash: adapter.Hash(w.counter), Value: count})
 		}
 		err = inTurn(load, w.catchUp)
 	}

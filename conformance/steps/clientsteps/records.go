@@ -38,7 +38,10 @@ func (w *world) defineRecords(sc *godog.ScenarioContext) {
 	steps.Define(sc, name+` sends a record with `+number+` (found|spent)`, func(name string, count int, deed string) error {
 		return w.offerRecord(w.member(name), func(r *message.Record) { deeds["has "+deed](r, count) }, nil)
 	})
-	steps.Define(sc, name+` sends a record with a base of `+number, func(name string, base int32) error {
+	steps.Define(sc, name+` sends a record with a base of (minus )?`+number, func(name, minus string, base int32) error {
+		if minus != "" {
+			base = -base
+		}
 		return w.offerRecord(w.member(name), func(r *message.Record) { r.Base = base }, nil)
 	})
 	steps.Define(sc, name+` sends a record from before the last reset`, func(name string) error {

@@ -8,7 +8,10 @@ import (
 )
 
 func (w *world) defineRosters(sc *godog.ScenarioContext) {
-	steps.Define(sc, `a roster `+number+` ahead of the last lists `+name, func(lead int, name string) {
+	steps.Define(sc, `a roster that is `+number+` (ahead|behind) lists `+name, func(lead int, way, name string) {
+		if way == "behind" {
+			lead = -lead
+		}
 		number := w.Sequence + wire.Sequence(lead)
 		w.listOnce(name, func(roster wire.Roster) wire.Datagram { return w.RosterDatagram(number, roster) })
 		if number.Follows(w.Sequence) { // for the next scenario on this stage

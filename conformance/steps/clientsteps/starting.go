@@ -2,7 +2,6 @@ package clientsteps
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/cucumber/godog"
 
@@ -38,12 +37,7 @@ func (w *world) defineStarting(sc *godog.ScenarioContext) {
 
 // parseRules reads rules such as "progress own, keys own". The others are the default ones.
 func parseRules(text string) (message.Modes, error) {
-	rules := adapter.Rules{}
-	for _, rule := range steps.Split(text) {
-		category, mode, _ := strings.Cut(rule, " ")
-		rules[category] = mode
-	}
-	return rules.Over(message.DefaultModes())
+	return adapter.ParseRules(text).Over(message.DefaultModes())
 }
 
 func (w *world) start() error {
