@@ -48,7 +48,7 @@ func (p *Player) copyDue() node.Time {
 	return p.copies.due
 }
 
-// copyIfDue makes one copy for each room and save, after its acceptance. Rule play.copy. Rule play.never-saved.
+// copyIfDue makes one copy for each room and save, after its acceptance. Rule copy.first. Rule play.never-saved.
 func (p *Player) copyIfDue() {
 	c := &p.copies
 	if p.copyDue() > p.now {

@@ -40,7 +40,7 @@ func (p *Player) keepMakerSeed(room secret.Secret, seed eddsa.Seed) {
 	}
 }
 
-// Rule pool.kept.
+// Rule pool.restart.
 func (p *Player) recallPools(room secret.Secret) (pool.Kept, bool) {
 	if p.config.Profile == nil {
 		return pool.Kept{}, false

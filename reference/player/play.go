@@ -99,7 +99,7 @@ func (p *Player) SetCapacity(counter message.Hash, capacity int32) error {
 	return nil
 }
 
-// Rule play.applied. Rule play.copy.
+// Rule play.applied. Rule copy.first.
 func (p *Player) nextWrite() (Event, bool) {
 	if p.play.state != Playing || p.copies.state != CopyMade {
 		return nil, false

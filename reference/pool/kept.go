@@ -10,7 +10,7 @@ import (
 
 // Kept is what a game keeps of one room's pools for its next start. Without it, a restarted game would claim as its
 // own the keys that the others still count as found. It holds signing keys, so it is for its owner alone.
-// Rule pool.kept.
+// Rule pool.restart.
 type Kept struct {
 	Schema  message.Schema
 	Charter message.Charter

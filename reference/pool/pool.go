@@ -93,7 +93,7 @@ func (p *Pool) Unmoved(r Room) Shares {
 }
 
 // Report takes the count of a joined pool from the game. It returns the own share, and whether that must be signed.
-// Rule pool.gains. Rule pool.spends.
+// Rule pool.own-record.
 func (p *Pool) Report(own Share, count Amount) (Share, bool) {
 	change := count - p.expected
 	p.expected = count

@@ -32,7 +32,7 @@ func (p *Pool) Reset(r Room, reset Reset) (Share, bool) {
 }
 
 // carried trusts old shares of the others only to lower the carry: they may have spent it all since.
-// Rule pool.carry. Rule pool.absent.
+// Rule pool.carry.
 func (p *Pool) carried(r Room, reset Reset) Amount {
 	counts := r.Counts
 	r.Counts = func(key message.KeyID) bool { return counts(key) && reset.Admits(key) }

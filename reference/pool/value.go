@@ -57,7 +57,7 @@ func (shares Shares) Highest() (highest Amount) {
 	return highest
 }
 
-// Entered is all that ever went into the pool. Rule pool.gains.
+// Entered is all that ever went into the pool. Rule pool.value.
 func (shares Shares) Entered() Amount {
 	entered := shares.Highest()
 	for _, s := range shares {
@@ -66,7 +66,7 @@ func (shares Shares) Entered() Amount {
 	return entered
 }
 
-// Charged is how much of a key's spends counts. Rule pool.spends. Rule pool.spend-limit.
+// Charged is how much of a key's spends counts. Rule pool.spend-limit.
 func (s Share) Charged(entered, limit Amount) Amount { return min(s.Spends, s.Gains+limit, entered) }
 
 // Value is what the pool holds. Each key is charged apart, so it can be below zero. Rule pool.value. Rule pool.debt.

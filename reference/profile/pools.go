@@ -32,7 +32,7 @@ func (f *Folder) poolsPlace(room secret.Secret) string {
 	return filepath.Join(f.path, roomName(room)+".pools")
 }
 
-// Pools implements [Profile]. Rule pool.kept.
+// Pools implements [Profile]. Rule pool.restart.
 func (f *Folder) Pools(room secret.Secret) (pool.Kept, error) {
 	path := f.poolsPlace(room)
 	text, err := textfile.Read(path)
@@ -49,7 +49,7 @@ func (f *Folder) Pools(room secret.Secret) (pool.Kept, error) {
 	return kept, nil
 }
 
-// KeepPools implements [Profile]. Rule pool.kept.
+// KeepPools implements [Profile]. Rule pool.restart.
 func (f *Folder) KeepPools(room secret.Secret, kept pool.Kept) error {
 	if _, err := f.Pools(room); err != nil && !errors.Is(err, ErrNoPools) {
 		return err

@@ -24,7 +24,7 @@ func (e *Engine) keepSoon() { e.keepDue = min(e.keepDue, e.now.Add(keepDelay)) }
 // keepNow is for what the room cannot hand back. It is kept before anything more is sent.
 func (e *Engine) keepNow() { e.keepDue = e.now }
 
-// keep writes nothing under rules that may be a forger's, or before what was kept has been recalled. Rule pool.kept.
+// keep writes nothing under rules that may be a forger's, or before what was kept has been recalled. Rule pool.restart.
 func (e *Engine) keep() {
 	due, r := e.keepDue, e.room
 	e.keepDue = node.Never
@@ -71,7 +71,7 @@ func (e *Engine) findKept() {
 }
 
 // recall takes up an earlier start's pools, once the same key signs the rules and a save has been played. It does
-// not vouch for that key: whose rules count is decided as in any new start. Rule pool.kept.
+// not vouch for that key: whose rules count is decided as in any new start. Rule pool.restart.
 func (e *Engine) recall() {
 	r := e.room
 	if r.recalled {
@@ -108,7 +108,7 @@ func (e *Engine) recallKeys(kept *pool.Kept) {
 	}
 }
 
-// recallPools carries nothing over a reset that came between the two starts. Rule pool.absent.
+// recallPools carries nothing over a reset that came between the two starts. Rule pool.carry.
 func (e *Engine) recallPools(kept *pool.Kept) {
 	if kept.Schema != e.Schema() || kept.Charter.PoolsEpoch != e.room.book.InForce.PoolsEpoch {
 		return

@@ -74,7 +74,7 @@ func (e *Engine) JoinPools() {
 }
 
 // mayJoin needs an acceptance of this save and of this pool, but not of whoever has come since.
-// Rule pool.join. Rule pool.new-pool.
+// Rule pool.admitted. Rule pool.new-pool.
 func (e *Engine) mayJoin(c *counter) bool {
 	return e.CaughtUp() && e.mayUse(c) &&
 		e.room.accepted.modes[c.Category] == message.Pool && e.room.accepted.reloads == e.Reloads()
@@ -105,7 +105,7 @@ func (e *Engine) join(c *counter, count pool.Amount) {
 	e.config.Report(PoolJoined{c.Category, c.Hash, count, c.Value(e.roomOf(c))})
 }
 
-// signOwn goes on from the record that is held, also one that came back from the room. Rule pool.sequence.
+// signOwn goes on from the record that is held, also one that came back from the room. Rule pool.own-record.
 func (e *Engine) signOwn(c *counter, own pool.Share) {
 	held, _ := e.store.Record(c.Hash, own.Key)
 	e.signShare(c, e.room.self.Key, own, min(held.Sequence, math.MaxUint32-1)+1)
