@@ -13,17 +13,16 @@ import (
 	"example.com/coopspec/reference/wire"
 )
 
-var (
-	relayChallengeLimit  = limit{rate: 5000, burst: 5000} // Rule capacity.challenges.
-	memberChallengeLimit = limit{rate: 2, burst: 8}       // Rule reserve.own-challenges.
-)
-
-// rejoinChallengeRate is split among the rooms, once for members' own networks and once for all others.
-const rejoinChallengeRate = 1000
+var memberChallengeLimit = limit{rate: 2, burst: 8} // Rule reserve.own-challenges.
 
 // challenge answers a CONNECT whose address is not proven yet, if a budget allows. Rule challenge.first.
 func (r *Relay) challenge(a attempt) {
-	if a.member != nil && r.takeRejoinChallenge(a.member, a.from) || a.member == nil && r.takeNewcomerChallenge(a.from) {
+	switch {
+	case a.member != nil && !r.takeRejoinChallenge(a.member, a.from):
+		r.drop(DropRejoinLimit)
+	case a.member == nil && !r.takeNewcomerChallenge(a.from):
+		r.drop(DropChallengeLimit)
+	default:
 		challenge := wire.Challenge{Nonce: a.Nonce, Cookie: r.cookies.make(a.from.Remote, minuteOf(r.now))}
 		r.answer(a, wire.TypeChallenge, challenge.Append(r.payload))
 	}
@@ -32,18 +31,19 @@ func (r *Relay) challenge(a attempt) {
 // takeNewcomerChallenge looks at the relay's budget first, so that a flood past it makes no state, and charges it
 // last, so that a network over its limit costs the others nothing.
 func (r *Relay) takeNewcomerChallenge(from node.Endpoint) bool {
-	if r.challenges.left(r.now, relayChallengeLimit) < 1 {
+	all := r.config.Budgets.challenges()
+	if r.challenges.left(r.now, all) < 1 {
 		return false
 	}
 	_, ok := r.networkChallenges.take(r.now, NetworkOf(from.Remote))
-	return ok && r.challenges.take(r.now, relayChallengeLimit, 1)
+	return ok && r.challenges.take(r.now, all, 1)
 }
 
 // takeRejoinChallenge keeps the member's own network apart from the others, so that a flood with a seen token cannot
 // keep its owner out. Rules reserve.kept-apart and reserve.share.
 func (r *Relay) takeRejoinChallenge(m *member, from node.Endpoint) bool {
 	own, shared := &m.challengesAbroad, &m.room.rejoinsAbroad
-	rate := rejoinChallengeRate / float64(len(r.byID))
+	rate := r.config.Budgets.rejoinChallengeRate() / float64(len(r.byID))
 	if NetworkOf(from.Remote) == NetworkOf(m.address.Remote) {
 		own, shared, rate = &m.challengesAtHome, &m.rejoinsAtHome, rate/wire.MaxMembers
 	}

@@ -28,6 +28,7 @@ func (a attempt) tagger() *wire.Tagger {
 func (r *Relay) connect(from node.Endpoint, d wire.Datagram) {
 	request, err := wire.ParseConnect(d.Payload)
 	if err != nil || !request.Intent.Valid() {
+		r.drop(DropMalformed)
 		return
 	}
 	a := attempt{Connect: request, from: from, sequence: d.Sequence, room: r.byLocator[request.Locator]}
@@ -55,10 +56,12 @@ func (r *Relay) proven(a attempt) bool {
 // repeatJoined answers again for a JOINED that may have been lost. Repeats have a budget of their own, so that they
 // neither flood the member nor use up its datagrams. Rules join.repeat and member.repeats.
 func (r *Relay) repeatJoined(m *member, a attempt) {
-	if m.repeats.take(r.now, repeatLimit, 1) {
-		m.heard = r.now
-		r.sendJoined(m, a.Nonce)
+	if !m.repeats.take(r.now, repeatLimit, 1) {
+		r.drop(DropRepeatLimit)
+		return
 	}
+	m.heard = r.now
+	r.sendJoined(m, a.Nonce)
 }
 
 // decide charges the network one join whatever the answer, unless it has just paid for the same refusal.

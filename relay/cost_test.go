@@ -73,10 +73,10 @@ func TestForwardingAndPingsAllocateNothing(t *testing.T) {
 
 func TestForgedAddressesNeverTakeThePlaceOfANetworkThatJoins(t *testing.T) {
 	b := newBench(1)
-	for range 3 * maxNetworks {
+	for range 3 * DefaultMaxNetworks {
 		b.connect(wire.Create, 0, false)
 	}
-	assert.Len(t, b.relay.networkChallenges.budgets, maxNetworks)
+	assert.Len(t, b.relay.networkChallenges.budgets, DefaultMaxNetworks)
 	assert.NotNil(t, b.connect(wire.Create, 0, true))
 }
 
@@ -93,12 +93,12 @@ func TestWhatARelayRemembersIsBounded(t *testing.T) {
 	assert.Len(t, maker.room.sessions, maxSessions)
 	assert.Len(t, maker.room.removed, maxBars)
 	assert.Equal(t, maxRefusals, b.relay.refusals.paid.Len())
-	assert.LessOrEqual(t, len(b.relay.networkJoins.budgets), maxNetworks)
+	assert.LessOrEqual(t, len(b.relay.networkJoins.budgets), DefaultMaxNetworks)
 }
 
 // BenchmarkForward is one DATA for seven receivers, without the socket.
 func BenchmarkForward(b *testing.B) {
-	for _, rooms := range []int{1, 1000} {
+	for _, rooms := range []int{1, 1000, 10000} {
 		for _, size := range []int{100, 1100} {
 			b.Run(fmt.Sprintf("rooms=%d/bytes=%d", rooms, size), func(b *testing.B) {
 				r := newBench(rooms)

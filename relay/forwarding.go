@@ -8,8 +8,7 @@ import (
 )
 
 const (
-	forwardingRate = 8 << 20 // bytes a second. Rule capacity.forwarding.
-	activeTime     = 2 * time.Second
+	activeTime = 2 * time.Second
 
 	// However small a share, it holds the largest datagram for seven. Rule capacity.smallest-share.
 	smallestShareBurst = wire.MaxDatagram * (wire.MaxMembers - 1)
@@ -17,11 +16,12 @@ const (
 
 // The shares hold the rate by themselves. This burst leaves room for rooms that start one after another, each with the
 // full share of its moment. Rule capacity.late-room.
-var relayForwardingLimit = limit{rate: forwardingRate, burst: 4 * forwardingRate}
+const forwardingBurstSeconds = 4
 
 // forwarding splits the relay's bytes equally among the rooms that forward. All shares refill alike, so one running
 // sum stands for them all, and no change of size visits a room. Rule capacity.share.
 type forwarding struct {
+	limit  limit
 	total  bucket
 	active node.Agenda[*roomShare]
 
@@ -37,8 +37,8 @@ type roomShare struct {
 	counted       node.Alarm[*roomShare] // rings no later than activeUntil
 }
 
-func newForwarding() forwarding {
-	var f forwarding
+func newForwarding(rate float64) forwarding {
+	f := forwarding{limit: limit{rate: rate, burst: forwardingBurstSeconds * rate}}
 	f.resize(0)
 	return f
 }
@@ -60,7 +60,7 @@ func (f *forwarding) take(now node.Time, s *roomShare, amount float64) bool {
 	}
 	f.earn(now)
 	left := min(f.earned-s.spentOfEarned, f.unused.left(now, f.unused.limit))
-	if left < amount || !f.total.take(now, relayForwardingLimit, amount) {
+	if left < amount || !f.total.take(now, f.limit, amount) {
 		return false
 	}
 	s.spentOfEarned = f.earned - (left - amount)
@@ -79,6 +79,6 @@ func (f *forwarding) resize(now node.Time) {
 		}
 	}
 	f.earn(now)
-	rate := forwardingRate / float64(max(f.active.Len(), 1))
+	rate := f.limit.rate / float64(max(f.active.Len(), 1))
 	f.unused.resize(now, limit{rate: rate, burst: max(rate, smallestShareBurst)})
 }

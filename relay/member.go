@@ -62,6 +62,7 @@ func (r *Relay) admit(a attempt) {
 	m.live, m.away, m.heard = true, false, r.now
 	r.byAddress[a.from], room.emptySince = m, node.Never
 
+	r.stats.Admitted++
 	r.reportMember(event, m)
 	r.sendJoined(m, a.Nonce)
 	r.rosterChanged(room, m)

@@ -6,13 +6,6 @@ import (
 	"example.com/coopspec/reference/node"
 )
 
-var (
-	networkJoinLimit      = limit{rate: 1.0 / 3, burst: 20} // Rule network.joins.
-	networkChallengeLimit = limit{rate: 20, burst: 40}      // Rule network.challenges.
-)
-
-const maxNetworks = 4096
-
 // NetworkOf returns the network that an address is charged to: its IPv4 /24 or its IPv6 /48. Rule network.extent.
 func NetworkOf(address netip.AddrPort) netip.Prefix {
 	ip, bits := address.Addr().Unmap(), 48
@@ -27,6 +20,7 @@ func NetworkOf(address netip.AddrPort) netip.Prefix {
 // table each, so that forged addresses, which can only draw challenges, never take the place of a network that joins.
 type networkBudgets struct {
 	limit   limit
+	most    int
 	budgets map[netip.Prefix]*networkBudget
 	refills node.Agenda[netip.Prefix]
 }
@@ -36,15 +30,15 @@ type networkBudget struct {
 	full node.Alarm[netip.Prefix]
 }
 
-func newNetworkBudgets(l limit) networkBudgets {
-	return networkBudgets{limit: l, budgets: map[netip.Prefix]*networkBudget{}}
+func newNetworkBudgets(l limit, most int) networkBudgets {
+	return networkBudgets{limit: l, most: most, budgets: map[netip.Prefix]*networkBudget{}}
 }
 
 // take charges a network 1, and returns what it has left. A new network gets nothing while the table is full.
 func (t *networkBudgets) take(now node.Time, network netip.Prefix) (left float64, ok bool) {
 	budget := t.budgets[network]
 	if budget == nil {
-		if t.forgetFull(now); len(t.budgets) >= maxNetworks {
+		if t.forgetFull(now); len(t.budgets) >= t.most {
 			return 0, false
 		}
 		budget = &networkBudget{full: node.Alarm[netip.Prefix]{Owner: network}}

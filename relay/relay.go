@@ -11,18 +11,13 @@ import (
 	"example.com/coopspec/reference/wire"
 )
 
-// The limits that an operator can change, at their defaults.
-const (
-	DefaultMaxRooms        = 1000
-	DefaultRoomsPerNetwork = 8
-)
-
 const housekeepingInterval = time.Second
 
 // Config is what an operator chooses.
 type Config struct {
 	MaxRooms        int
 	RoomsPerNetwork int
+	Budgets         Budgets
 	// Observe, if set, is told what happens. It must not block or call the relay.
 	Observe func(Event)
 }
@@ -32,6 +27,7 @@ type Relay struct {
 	config  Config
 	random  *rand.ChaCha8
 	cookies cookieJar
+	stats   Stats
 
 	byLocator map[wire.Locator]*room
 	byID      map[wire.RoomID]*room
@@ -66,10 +62,10 @@ func New(config Config, random *rand.ChaCha8) *Relay {
 		byID:              map[wire.RoomID]*room{},
 		byAddress:         map[node.Endpoint]*member{},
 		madeFrom:          map[netip.Prefix]int{},
-		networkChallenges: newNetworkBudgets(networkChallengeLimit),
-		networkJoins:      newNetworkBudgets(networkJoinLimit),
+		networkChallenges: newNetworkBudgets(config.Budgets.networkChallenges(), config.Budgets.maxNetworks()),
+		networkJoins:      newNetworkBudgets(config.Budgets.networkJoins(), config.Budgets.maxNetworks()),
 		refusals:          newRefusalMemory(),
-		forwarding:        newForwarding(),
+		forwarding:        newForwarding(config.Budgets.forwardingRate()),
 		payload:           make([]byte, 0, wire.MaxPayload),
 		packed:            make([]byte, 0, wire.MaxDatagram),
 	}
@@ -78,9 +74,13 @@ func New(config Config, random *rand.ChaCha8) *Relay {
 // Receive handles one datagram. Forwarding one allocates nothing.
 func (r *Relay) Receive(now node.Time, from node.Endpoint, datagram []byte, out node.Sender) {
 	r.now, r.out = now, out
+	r.stats.Received++
 	d, err := wire.Parse(datagram)
 	switch {
+	case len(datagram) > wire.MaxDatagram:
+		r.drop(DropOversized)
 	case err != nil: // Rule guard.framing.
+		r.drop(DropMalformed)
 	case d.Version != wire.ProtocolVersion:
 		r.answerOtherVersion(from, d)
 	case d.Type == wire.TypeConnect:

@@ -30,6 +30,7 @@ func (r *Relay) sendJoined(m *member, nonce wire.Nonce) {
 }
 
 func (r *Relay) refuse(a attempt, why *refusal) {
+	r.stats.Refused[why.reason]++
 	r.answer(a, wire.TypeError, wire.Refusal{Reason: why.reason, Nonce: a.Nonce, Text: why.text}.Append(r.payload))
 }
 
@@ -40,7 +41,10 @@ func (r *Relay) answerOtherVersion(from node.Endpoint, d wire.Datagram) {
 		Header:  wire.Header{Version: wire.ProtocolVersion, Type: wire.TypeError},
 		Payload: wire.Refusal{Reason: refusedForVersion.reason, Text: refusedForVersion.text}.Append(r.payload),
 	}
-	if answer.Size() <= d.Size() && r.takeNewcomerChallenge(from) {
-		r.out.Send(from, answer.Append(r.packed))
+	if answer.Size() > d.Size() || !r.takeNewcomerChallenge(from) {
+		r.drop(DropOtherVersion)
+		return
 	}
+	r.stats.Refused[refusedForVersion.reason]++
+	r.out.Send(from, answer.Append(r.packed))
 }

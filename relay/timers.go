@@ -52,6 +52,7 @@ func (r *Relay) timeOut(m *member) {
 		r.forget(m)
 	case r.now.Sub(m.heard) >= dropAfter:
 		r.delist(m)
+		r.stats.TimedOut++
 		r.reportMember(MemberDropped, m)
 	default:
 		m.away = true

@@ -13,7 +13,11 @@ var (
 // fromMember handles every type but CONNECT. raw is d as it came.
 func (r *Relay) fromMember(from node.Endpoint, d wire.Datagram, raw []byte) {
 	m := r.senderOf(from, d)
-	if m == nil || !m.affords(r.now, d) {
+	if m == nil {
+		return
+	}
+	if !m.affords(r.now, d) {
+		r.drop(DropMemberLimit)
 		return
 	}
 	if !m.live { // a kept member's LEAVE
@@ -34,21 +38,26 @@ func (r *Relay) fromMember(from node.Endpoint, d wire.Datagram, raw []byte) {
 	case wire.TypeKick:
 		r.kick(m, d.Payload)
 	default: // Rule guard.other-types.
+		r.drop(DropOtherType)
 	}
 }
 
 // senderOf returns the member that really sent d, or nil. Nothing is charged before the tag is checked, or forgeries
 // would use up a member's budget. Rules guard.sender, guard.tag and member.forgeries.
 func (r *Relay) senderOf(from node.Endpoint, d wire.Datagram) *member {
-	room := r.byID[d.Room]
-	if room == nil {
-		return nil
+	var m *member
+	if room := r.byID[d.Room]; room != nil {
+		m = room.member(d.Source)
 	}
-	m := room.member(d.Source)
-	if m == nil || m.address != from || !m.live && d.Type != wire.TypeLeave || !room.tagger.Verify(d) {
-		return nil
+	switch {
+	case m == nil || m.address != from || !m.live && d.Type != wire.TypeLeave:
+		r.drop(DropStranger)
+	case !m.room.tagger.Verify(d):
+		r.drop(DropBadTag)
+	default:
+		return m
 	}
-	return m
+	return nil
 }
 
 // affords charges one datagram, and reports whether the member also has the bytes for one copy of it.
@@ -68,9 +77,12 @@ func (r *Relay) hear(m *member) {
 
 // pong echoes a PING. Rule forward.ping.
 func (r *Relay) pong(m *member, payload []byte) {
-	if ping, err := wire.ParsePing(payload); err == nil {
-		r.sendTo(m, wire.TypePong, ping.Append(r.payload))
+	ping, err := wire.ParsePing(payload)
+	if err != nil {
+		r.drop(DropMalformed)
+		return
 	}
+	r.sendTo(m, wire.TypePong, ping.Append(r.payload))
 }
 
 // forward copies a DATA to its receivers, all or none. The sender pays for every copy at once, so that one over its
@@ -84,10 +96,16 @@ func (r *Relay) forward(sender *member, destination wire.MemberID, datagram []by
 		}
 	}
 	cost := float64(len(datagram) * max(len(receivers), 1))
-	if !sender.bytes.take(r.now, memberByteLimit, cost) || len(receivers) == 0 {
-		return
-	}
-	if r.forwarding.take(r.now, &room.forwarding, cost) {
+	switch {
+	case !sender.bytes.take(r.now, memberByteLimit, cost):
+		r.drop(DropMemberLimit)
+	case len(receivers) == 0:
+		r.drop(DropNoReceiver)
+	case !r.forwarding.take(r.now, &room.forwarding, cost):
+		r.drop(DropForwardingLimit)
+	default:
+		r.stats.Copies += uint64(len(receivers))
+		r.stats.CopiedBytes += uint64(cost)
 		for _, m := range receivers {
 			r.out.Send(m.address, datagram)
 		}
