@@ -38,6 +38,7 @@ const (
 	Loading Capability = "loading"
 	Load    Capability = "load"
 	Save    Capability = "save"
+	Menu    Capability = "menu"
 )
 
 // The traits.
@@ -51,7 +52,7 @@ const (
 // Capabilities lists all that a client can declare.
 var Capabilities = []Capability{
 	Exit, Create, Join, Leave, Rename, SetRule, Offer, Accept, Remove, Reset, Report, Set, Spend, Pause, Resume, Title,
-	Loading, Load, Save, Ini, Log, Profile, NoRandom,
+	Loading, Load, Save, Menu, Ini, Log, Profile, NoRandom,
 }
 
 // Command is one line to the client. Each command has only its own fields.
@@ -66,6 +67,9 @@ type Command struct {
 	Hash     Hash       `json:"hash,omitempty"`     // report, set, spend, load
 	Value    int32      `json:"value,omitempty"`    // set, spend, load; 0 if left out
 	Save     Which      `json:"save,omitempty"`     // load
+	Press    Button     `json:"press,omitempty"`    // menu, which takes at most one of these three
+	Type     string     `json:"type,omitempty"`
+	Paste    string     `json:"paste,omitempty"`
 }
 
 // Which is the save that a load plays.

@@ -13,6 +13,7 @@ type Reply struct {
 	Error string `json:"error,omitempty"` // why not
 	Value *int32 `json:"value,omitempty"` // report: what the save holds
 	Offer *Shown `json:"offer,omitempty"` // offer
+	Menu  *Page  `json:"menu,omitempty"`  // menu
 }
 
 // OfferState says whether the room waits for the player.

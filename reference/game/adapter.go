@@ -30,7 +30,7 @@ func (g *Game) Do(c adapter.Command) adapter.Reply {
 	return reply
 }
 
-func (g *Game) do(c adapter.Command, reply *adapter.Reply) error {
+func (g *Game) do(c adapter.Command, reply *adapter.Reply) (err error) {
 	hash := message.Hash(c.Hash)
 	switch c.Do {
 	case adapter.Create:
@@ -69,6 +69,9 @@ func (g *Game) do(c adapter.Command, reply *adapter.Reply) error {
 		return g.loadWhich(c)
 	case adapter.Save:
 		return g.SaveNow()
+	case adapter.Menu:
+		reply.Menu, err = g.useMenu(c)
+		return err
 	case adapter.Exit:
 		return g.Exit()
 	default:

@@ -150,4 +150,7 @@ func (g *Game) notice(event player.Event) {
 		g.watchFile(event.Event) // before the line, after which a driver may edit the file
 	}
 	g.log.event(event)
+	if g.tab.Notice(g.now, event); g.config.Observe != nil {
+		g.config.Observe(event)
+	}
 }

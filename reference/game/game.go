@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"time"
 
+	"example.com/coopspec/reference/menu"
 	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/node"
 	"example.com/coopspec/reference/player"
@@ -30,6 +31,8 @@ type Config struct {
 	AtTitle bool
 	// Version is the table's unless set. A game of any other enters rooms, but has no progress sync.
 	Version message.GameVersion
+	// Observe, if set, is told each of the player's events. It must not call the game.
+	Observe func(player.Event)
 
 	// Find is the system's lookup, Random is crypto/rand's, and Verify checks every signature, unless set.
 	Find   func(settings.Server) node.Lookup
@@ -49,6 +52,7 @@ type Game struct {
 	frames   frames
 	live     live
 	spenders spenders
+	tab      *menu.Tab
 
 	now      node.Time
 	touched  bool // by a hand, since the last Wake
@@ -64,6 +68,7 @@ func New(config Config) (*Game, error) {
 		return nil, fmt.Errorf("cannot read the settings: %w", err)
 	}
 	g := &Game{config: config, save: save{due: node.Never}, live: newLive(config.Environment, file)}
+	g.tab = menu.New(g)
 	var complaints []settings.Complaint
 	g.settings, complaints = settings.Read(config.Environment, file)
 	g.log = newJournal(config.Log, g.settings.Trace)
