@@ -95,6 +95,10 @@ func (j *journal) describe(m progress.Member) string {
 }
 
 func (j *journal) warn(o progress.Offer) {
+	if o.OtherSchema != 0 && j.last.OtherSchema == 0 {
+		j.seldom("other schema", "coop: sync: the room plays another game (schema %v), so no values are sent or taken, and its "+
+			"players cannot accept while this one stays; leave, or hold the room's progress with refclient --mirror", o.OtherSchema)
+	}
 	if o.MarkMoved && !j.last.MarkMoved && o.State != progress.NoOffer {
 		j.sync("the relay names another member as the maker than the one whose key signs the rules; the key counts")
 	}

@@ -90,7 +90,7 @@ func New(game Game, config Config) (*Player, error) {
 	if config.Random == nil {
 		config.Random = rand.Reader
 	}
-	seed, err := drawSeed(config.Random)
+	seed, err := DrawSeed(config.Random)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +105,8 @@ func New(game Game, config Config) (*Player, error) {
 	return p, nil
 }
 
-// Rule connect.random.
-func drawSeed(random io.Reader) (seed eddsa.Seed, err error) {
+// DrawSeed returns the seed of a new key, or [ErrNoRandom]. Rule connect.random.
+func DrawSeed(random io.Reader) (seed eddsa.Seed, err error) {
 	if _, err := io.ReadFull(random, seed[:]); err != nil {
 		return seed, fmt.Errorf("%w (%w)", ErrNoRandom, err)
 	}

@@ -18,7 +18,7 @@ func (p *Player) onSession(now node.Time, event session.Event) {
 	switch event := event.(type) {
 	case session.RosterTaken:
 		p.copies.enter(event.Secret)
-		p.engine.SetRoster(now, rosterOf(event.View))
+		p.engine.SetRoster(now, RosterOf(event.View))
 	case session.Delivered:
 		p.deliver(event)
 	case session.RoomGone:
@@ -30,7 +30,8 @@ func (p *Player) onSession(now node.Time, event session.Event) {
 	}
 }
 
-func rosterOf(view session.View) progress.Roster {
+// RosterOf returns what progress sync needs of a session.
+func RosterOf(view session.View) progress.Roster {
 	roster := progress.Roster{
 		Secret: view.Secret, Self: message.Seat{Member: view.Member, Session: view.Session}, Name: view.Name, Created: view.Creator,
 	}

@@ -21,14 +21,8 @@ const (
 // a member's name, so nothing here is a strike. Rule digest.version. Rule digest.schema. Rule strike.forgeries.
 func (e *Engine) readDigest(m *member, body []byte) {
 	d, reach, _ := message.ParseDigest(body) // the reach says all that matters of a fault
-	if reach < message.ReachIdentity || d.Schema != e.Schema() || !e.identify(m, d.Identity) || reach < message.ReachCharter {
-		return
-	}
-	m.hadSay, m.carries = true, 0
-	if d.Charter != nil {
-		m.carries = message.IDOf(d.Charter.Maker)
-	}
-	if e.room.book.Removed(m.ID) {
+	e.noteSchema(m, &d)
+	if d.Schema != e.Schema() || !e.hear(m, &d, reach) {
 		return
 	}
 	if d.Charter != nil {
@@ -37,6 +31,18 @@ func (e *Engine) readDigest(m *member, body []byte) {
 	if reach == message.ReachSums {
 		e.compare(m, &d.Sums)
 	}
+}
+
+// hear lets a member have its say, and reports whether its charter and sums count.
+func (e *Engine) hear(m *member, d *message.Digest, reach message.Reach) bool {
+	if reach < message.ReachIdentity || !e.identify(m, d.Identity) || reach < message.ReachCharter {
+		return false
+	}
+	m.hadSay, m.carries = true, 0
+	if d.Charter != nil {
+		m.carries = message.IDOf(d.Charter.Maker)
+	}
+	return !e.room.book.Removed(m.ID)
 }
 
 // identify reports whether the digest is that of the member's key.

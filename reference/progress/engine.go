@@ -84,6 +84,17 @@ func New(config Config) *Engine {
 
 // Receive handles a member's message. It ignores all kinds but DIGEST and SECTION. Rule budget.bytes.
 func (e *Engine) Receive(now node.Time, from wire.MemberID, m message.Message) {
+	e.receive(now, from, m, e)
+}
+
+// reader is an [Engine] or a [Mirror], which differ in what they take.
+type reader interface {
+	readDigest(m *member, body []byte)
+	takeFlag(m *member, f message.Flag)
+	takeRecord(m *member, r message.Record)
+}
+
+func (e *Engine) receive(now node.Time, from wire.MemberID, m message.Message, r reader) {
 	e.now = now
 	sender := e.member(from)
 	if m.Kind != message.KindDigest && m.Kind != message.KindSection || sender == nil || sender.ignored() {
@@ -93,9 +104,9 @@ func (e *Engine) Receive(now node.Time, from wire.MemberID, m message.Message) {
 		return
 	}
 	if m.Kind == message.KindDigest {
-		e.readDigest(sender, m.Body)
+		r.readDigest(sender, m.Body)
 	} else {
-		e.readSection(sender, m.Body)
+		e.readSection(sender, m.Body, r)
 	}
 	e.settle()
 }

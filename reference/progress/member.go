@@ -19,6 +19,8 @@ type member struct {
 	checks     budget
 	lastFailed []byte // the key, signature and bytes of that check
 	copiedKey  bool   // it has presented this game's own
+
+	otherSchema message.Schema // that it plays under, unchecked; 0 for none
 }
 
 // conduct is what a member did under one key.

@@ -43,6 +43,9 @@ type Offer struct {
 	Disagree     bool // the members carry rules of different signers
 	MarkMoved    bool // the relay marks a member as the maker who does not sign the rules
 	AnotherSave  bool // was loaded since the last acceptance
+
+	// OtherSchema is the room's, if its players have another table than this game. Then no values are sent.
+	OtherSchema message.Schema
 }
 
 // Member is another player, as an offer shows them.
@@ -69,6 +72,7 @@ func (e *Engine) Offer() Offer {
 		return offer
 	}
 	offer.Rules, offer.Signer = e.room.book.Modes, e.room.book.Signer
+	offer.OtherSchema = e.otherSchema()
 	offer.Disagree = e.situation().Disagree()
 	offer.AnotherSave = e.room.accepted.signer != 0 && e.room.accepted.reloads != e.Reloads()
 	offer.MarkMoved = offer.Signer != 0 && e.stay.marked != 0 && e.stay.marked != e.holder(offer.Signer)

@@ -89,7 +89,7 @@ func (e *Engine) sendPushes(send Sender) {
 	for p.due() <= e.now && e.mayStart() {
 		var entries []message.Entry
 		for _, c := range p.take(e.now, message.MaxEntryBytes/message.FlagSize) {
-			if entry, counts := e.entry(c); counts {
+			if entry, counts := e.entry(c); counts && e.otherSchema() == 0 {
 				entries = append(entries, entry)
 			}
 		}

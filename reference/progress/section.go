@@ -7,7 +7,7 @@ import (
 
 // readSection uses up a counter only for a signature that passes. One that fails is no strike, since anyone with
 // the secret can send it. Rule section.signature. Rule strike.forgeries.
-func (e *Engine) readSection(m *member, body []byte) {
+func (e *Engine) readSection(m *member, body []byte, r reader) {
 	s, err := message.ParseSection(body)
 	if !e.inGoodStanding(m) || err != nil || s.Schema != e.Schema() || !m.window.admits(s.Counter) {
 		return
@@ -23,9 +23,9 @@ func (e *Engine) readSection(m *member, body []byte) {
 		}
 		switch entry := entry.(type) {
 		case message.Flag:
-			e.takeFlag(m, entry)
+			r.takeFlag(m, entry)
 		case message.Record:
-			e.takeRecord(m, entry)
+			r.takeRecord(m, entry)
 		}
 	}
 }

@@ -35,15 +35,19 @@ func NewTable(schema message.Schema, rows []message.Row) (*Table, error) {
 		if err := t.check(row); err != nil {
 			return nil, err
 		}
-		t.index[row.Hash] = i
-		if row.Category.HasCounters() {
-			t.counters = append(t.counters, i)
-		} else {
-			section := message.Flag{Hash: row.Hash}.Section()
-			t.flagsIn[section] = append(t.flagsIn[section], i)
-		}
+		t.list(i, row)
 	}
 	return t, nil
+}
+
+func (t *Table) list(i int, row message.Row) {
+	t.index[row.Hash] = i
+	if row.Category.HasCounters() {
+		t.counters = append(t.counters, i)
+	} else {
+		section := message.Flag{Hash: row.Hash}.Section()
+		t.flagsIn[section] = append(t.flagsIn[section], i)
+	}
 }
 
 func (t *Table) check(row message.Row) error {
