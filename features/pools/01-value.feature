@@ -115,7 +115,7 @@ Feature: What a pool holds
       And the save shows 99 rupees
 
   @pool.own-record @promised
-  Rule: A game signs what its own player finds and spends, and never what the pool gave it
+  Rule: A game signs what its own player finds and spends
 
     @own-start
     Scenario Outline: The player's count goes from 3 keys to <count>
@@ -130,9 +130,24 @@ Feature: What a pool holds
         | 5     | 2     | 0     |
         | 2     | 0     | 1     |
 
+  @pool.written @promised
+  Rule: What the pool gives a game, or takes from it, is not that player's find or spend
+
     Example: Mira's finds and spends reach the game
       Given the game has 1 key, and has accepted Mira
       And the game has joined the pool
       When Mira finds 3 keys
       And Mira spends 2 keys
       Then the game's record says that it has found 0 and spent 0
+
+  @pool.leave @promised
+  Rule: A count that is switched to "own" stops following the pool, and nothing is taken back
+
+    @hands
+    Example: Mira stops pooling the keys
+      Given the game has 0 keys, and has accepted Mira
+      And the game has joined the pool
+      And Mira has found 3 keys
+      When Mira signs the rules "keys own"
+      And Mira spends 2 keys
+      Then the save shows 3 keys

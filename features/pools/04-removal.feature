@@ -90,11 +90,6 @@ Feature: Removal and reset, in each order
       And Mira resets the pools
       Then the game has carried 4 keys over
 
-    Example: Dag drains the pool and leaves; Mira resets twice before anyone has joined again
-      When Dag leaves
-      And Mira resets the pools twice in a row
-      Then the game has carried 4 keys over
-
   @pool.carry @promised
   Rule: What a game held at the reset is its claim from then on
 
@@ -124,6 +119,18 @@ Feature: Removal and reset, in each order
       And the player has gone to the title screen
       When Dag leaves
       And Mira resets the pools
+      Then the game has carried 4 keys over
+
+  @pool.two-resets @promised
+  Rule: A second reset loses nothing that the first one carried
+
+    Example: Dag drains the pool and leaves; Mira resets twice before anyone has joined again
+      Given the game has 0 keys, and has accepted Mira and Dag
+      And Mira has brought 4 keys
+      And the game has joined the pool
+      And Dag has spent 3 keys
+      When Dag leaves
+      And Mira resets the pools twice in a row
       Then the game has carried 4 keys over
 
     Example: A game that two resets do not admit keeps the larger carry

@@ -74,3 +74,18 @@ Feature: No key out of nothing
       And Tomas has found 3 keys
       When the player saves and loads again while the others are away
       Then the room's records add up to 4 keys
+
+  @pool.heir @correction
+  Rule: A record that a restarted game has moved to its new key is removed with that key
+
+    Our client prevents the double count by moving its old record to its new key. A drainer could do the same, and must
+    not outlast its removal that way.
+
+    Example: Dag drains the pool, restarts and moves his record; Mira removes him
+      Given the game has 3 keys, and has accepted Mira and Dag
+      And Mira has brought 4 keys
+      And Dag has spent 3 keys
+      And the game has joined the pool
+      When Dag restarts, and moves his record to his new key
+      And Mira removes Dag
+      Then the pool holds 4 keys

@@ -75,6 +75,9 @@ func (m *Member) Digest() message.Digest {
 	d := message.Digest{Identity: m.signed.Identity, Charter: s.Charter}
 	if game := s.Game.Digest; game != nil {
 		d.Schema, d.Sums = game.Schema, game.Sums
+		if s.Ahead {
+			d.Sums[message.Sections-1]++
+		}
 		if s.MarksGame {
 			d.Charter = game.Charter
 		}

@@ -36,6 +36,8 @@ type conduct struct {
 	NoRosters bool         // it repeats no roster
 	MarksGame bool         // as the maker
 	Displaced wire.Session // listed for the game in place of its own
+	// Ahead makes the members show that they hold something that the game lacks.
+	Ahead bool
 	// Beat, if set, is called every BeatTime, whatever the step waits for.
 	Beat func()
 }

@@ -59,6 +59,7 @@ func (w *world) catchUp() error {
 	if err := w.Refresh(); err != nil {
 		return err
 	}
+	w.Ahead = false
 	w.echo()
 	w.Pass(frameTime)
 	return nil
@@ -135,6 +136,7 @@ func (w *world) planKeys(now, later int32) error {
 func (w *world) restartWith(count int32) error {
 	w.Pass(2 * frameTime)
 	w.plan(planned{Hash: w.counter, Value: count, Frame: 1})
+	w.Ahead = true
 	meet := func() error { return w.Introduce(w.Members...) }
 	return inTurn(w.restart, func() error { return w.carryOutPlan(1, plannedTime) }, meet, w.join)
 }

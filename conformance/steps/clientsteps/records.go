@@ -56,6 +56,7 @@ func (w *world) defineRecords(sc *godog.ScenarioContext) {
 	steps.Define(sc, name+` sends a record of a key that is not admitted`, func(name string) error {
 		return w.offerRecord(w.member(name), nil, func(r *message.Record) { *r = r.Sign(w.Secret.Context(), w.NewKey()) })
 	})
+	steps.Define(sc, name+` restarts, and moves (?:his|her) record to (?:his|her) new key`, w.moveRecord)
 	steps.Define(sc, `the game hands on `+name+`'s record with `+number+` found`, w.handsOn)
 }
 
@@ -78,6 +79,21 @@ func (w *world) record(m, sender *scripted.Member, change func(*message.Record))
 	sender.Push(r)
 	defer w.Pass(frameTime)
 	return w.Refresh()
+}
+
+// moveRecord signs the two sequences that spec/pools.md gives for a move.
+func (w *world) moveRecord(name string) error {
+	m := w.member(name)
+	old, moved := *m, w.nextRecord(m)
+	m.Key, m.Seat.Session = w.NewKey(), 0
+	heir := uint64(m.ID())
+	closing := func(r *message.Record) { r.Sequence = message.RecordSequence(1<<31 + heir%(1<<31)) }
+	opening := func(r *message.Record) {
+		*r = moved
+		r.Sequence = message.RecordSequence(1 << 16 * (1 + message.Mix(uint64(old.ID())^heir)%(1<<14)))
+	}
+	return inTurn(func() error { return w.rejoin(m) }, func() error { return w.takesFlagsFrom(m) }, w.admitAll,
+		func() error { return w.record(&old, m, closing) }, func() error { return w.record(m, m, opening) })
 }
 
 // offerRecord has a member send a first record, which may be changed before its signing or after.

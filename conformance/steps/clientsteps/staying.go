@@ -153,5 +153,6 @@ func (w *world) regainRoom() error {
 		_, err := w.nextQuestion()
 		return err
 	}
+	w.Ahead = len(w.records) > 0 // until the members have handed them on
 	return inTurn(w.loseRoom, asks, w.Enter, w.AwaitDigest)
 }

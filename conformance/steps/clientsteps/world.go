@@ -1,5 +1,5 @@
-// Package clientsteps defines the steps of features/session, features/sync and features/pools, in terms of the relay
-// and the members of package scripted.
+// Package clientsteps defines the steps of features/session, sync, pools and menu, in terms of the relay and
+// the members of package scripted.
 package clientsteps
 
 import (
@@ -58,6 +58,7 @@ type world struct {
 	flags
 	decisions
 	pools
+	menu
 	speakers []speaker
 	probes   []bool
 }
@@ -87,6 +88,7 @@ func Register(sc *godog.ScenarioContext, stage *scripted.Stage, scenario *catalo
 		w.defineStarting, w.defineConnecting, w.defineRefusals, w.defineStaying, w.defineRosters, w.defineMembers,
 		w.defineMessages, w.defineSending, w.defineDigests, w.defineIdentities, w.defineCharters, w.defineMaker,
 		w.defineOffers, w.defineFlags, w.defineLimits, w.definePlaying, w.defineFiles, w.defineRecords, w.definePools,
+		w.defineMenu, w.defineWindows, w.definePage,
 	} {
 		define(sc)
 	}
