@@ -9,7 +9,7 @@ import (
 	"example.com/coopspec/conformance/trace"
 )
 
-// jsonFormat changes only when a field goes or changes its meaning. docs/judging-a-relay.md lists the fields.
+// jsonFormat changes only when a field goes or changes its meaning. docs/reports.md lists the fields.
 const jsonFormat = 1
 
 type jsonReport struct {
