@@ -1,21 +1,15 @@
 package run
 
 import (
-	"bufio"
-	"bytes"
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/reference/textfile"
 )
 
 //go:embed known/*.txt
@@ -44,7 +38,7 @@ type KnownList struct {
 // its scenarios may pass.
 func LoadKnown(name string, all []*catalog.Scenario) (*KnownList, error) {
 	if text, err := builtInLists.ReadFile("known/" + strings.ToLower(name) + ".txt"); err == nil {
-		list, err := ParseKnown(bytes.NewReader(text), all)
+		list, err := ParseKnown(string(text), all)
 		if err != nil {
 			return nil, err
 		}
@@ -64,39 +58,32 @@ func LoadKnown(name string, all []*catalog.Scenario) (*KnownList, error) {
 }
 
 func readKnown(path string, all []*catalog.Scenario) (*KnownList, error) {
-	file, err := os.Open(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	return ParseKnown(file, all)
+	return ParseKnown(text, all)
 }
 
-// ParseKnown reads a list in UTF-8, or in UTF-16 with a byte order mark. Each entry must name one of all.
-func ParseKnown(source io.Reader, all []*catalog.Scenario) (*KnownList, error) {
-	limited := &io.LimitedReader{R: source, N: maxKnownSize + 1}
-	lines := bufio.NewScanner(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	lines.Buffer(nil, 4*maxKnownSize)
+// ParseKnown reads the text of a list. Each entry must name one of all.
+func ParseKnown(text string, all []*catalog.Scenario) (*KnownList, error) {
+	if len(text) > maxKnownSize {
+		return nil, errors.New("it is over 1 MB, so it is no list of known failures")
+	}
 	list := &KnownList{}
-	for number := 1; lines.Scan() && limited.N > 0; number++ {
-		line := strings.TrimSpace(lines.Text())
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
 		list.lines = append(list.lines, line)
-		if strings.ContainsAny(line, "\r\x00") {
-			return nil, fmt.Errorf("line %d: it has a lone carriage return or a NUL; save the file as UTF-8, with LF or CRLF line ends", number)
-		}
 		if isComment(line) {
 			continue
 		}
 		entry, err := parseEntry(line, all)
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
+			return nil, fmt.Errorf("line %d: %w", len(list.lines), err)
 		}
 		list.Entries = append(list.Entries, entry)
 	}
-	if limited.N == 0 {
-		return nil, errors.New("it is over 1 MB, so it is no list of known failures")
-	}
-	return list, lines.Err()
+	return list, nil
 }
 
 func isComment(line string) bool { return line == "" || strings.HasPrefix(line, "#") }

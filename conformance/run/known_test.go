@@ -18,15 +18,22 @@ import (
 
 const knownText = "# ours\njoin.capacity: seven is plenty: really\n\nroster.* sometimes: Zoë's timer is coarse\n"
 
+func loadKnown(t *testing.T, content string, all []*catalog.Scenario) (*run.KnownList, error) {
+	path := filepath.Join(t.TempDir(), "known.txt")
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return run.LoadKnown(path, all)
+}
+
 func TestAKnownListReadsTheSameHoweverItWasSaved(t *testing.T) {
 	all := scenarios(t, "*")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(knownText)
 	require.NoError(t, err)
 	for how, text := range map[string]string{
 		"plain": knownText, "CRLF": strings.ReplaceAll(knownText, "\n", "\r\n"), "BOM": "\ufeff" + knownText, "UTF-16": utf16,
+		"CR":     strings.ReplaceAll(knownText, "\n", "\r"),
 		"spaced": strings.NewReplacer("\n", " \t\n  ", " sometimes:", "\tSometimes :").Replace(knownText), "no last line end": strings.TrimSpace(knownText),
 	} {
-		list, err := run.ParseKnown(strings.NewReader(text), all)
+		list, err := loadKnown(t, text, all)
 		require.NoError(t, err, how)
 		assert.Equal(t, []run.KnownEntry{
 			{Pattern: "join.capacity", Reason: "seven is plenty: really"},
@@ -38,13 +45,13 @@ func TestAKnownListReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestABadKnownListNamesTheLineAndTheCause(t *testing.T) {
 	all := scenarios(t, "*")
 	for text, cause := range map[string]string{
-		"\njoin.capacity":                         "line 2: \"join.capacity\" is not `PATTERN: reason`",
-		"join.capacity often: why":                "line 1: ",
-		"join.capacty: typo":                      `line 1: "join.capacty" matches no rule`,
-		strings.ReplaceAll(knownText, "\n", "\r"): "line 1: it has a lone carriage return",
-		strings.Repeat("#\n", 1<<20):              "over 1 MB",
+		"\njoin.capacity":            "line 2: \"join.capacity\" is not `PATTERN: reason`",
+		"join.capacity often: why":   "line 1: ",
+		"join.capacty: typo":         `line 1: "join.capacty" matches no rule`,
+		"j\x00o\x00":                 "neither UTF-8 nor UTF-16 with a byte order mark",
+		strings.Repeat("#\n", 1<<20): "over 1 MB",
 	} {
-		_, err := run.ParseKnown(strings.NewReader(text), all)
+		_, err := loadKnown(t, text, all)
 		assert.ErrorContains(t, err, cause)
 	}
 }
@@ -95,7 +102,7 @@ func FuzzParseKnown(f *testing.F) {
 	all := scenarios(f, "join.*", "roster.*")
 	f.Add(knownText)
 	f.Fuzz(func(t *testing.T, text string) {
-		if list, err := run.ParseKnown(strings.NewReader(text), all); err == nil {
+		if list, err := run.ParseKnown(text, all); err == nil {
 			for _, entry := range list.Entries {
 				require.NotEmpty(t, entry.Reason)
 			}
