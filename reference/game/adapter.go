@@ -15,6 +15,7 @@ import (
 
 // With returns the configuration with the settings of an adapter's start command.
 func (c Config) With(settings adapter.Settings) Config {
+	c.adapted = true
 	if c.Environment = settings.Variables(); settings.NoRandom {
 		c.Random = iotest.ErrReader(errors.New("no random source"))
 	}

@@ -38,6 +38,8 @@ type Config struct {
 	Find   func(settings.Server) node.Lookup
 	Random io.Reader
 	Verify progress.Verifier
+
+	adapted bool // so the environment holds an adapter's settings, which the menu may change
 }
 
 // Game is one start of the game. It is not safe for concurrent use.
@@ -73,6 +75,9 @@ func New(config Config) (*Game, error) {
 	g.settings, complaints = settings.Read(config.Environment, file)
 	g.log = newJournal(config.Log, g.settings.Trace)
 	g.log.start(config.Version, g.settings.Coop, complaints)
+	if len(complaints) > 0 {
+		g.tab.Warn(complaints[0])
+	}
 
 	if err := g.startCoop(); err != nil {
 		return nil, err

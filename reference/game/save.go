@@ -26,6 +26,7 @@ type save struct {
 	neverSaved bool // so it is not the profile's, and only SaveNow writes it
 	changed    bool // since it was written
 	due        node.Time
+	fault      error // of the last write
 }
 
 // State returns whether a save is being played.
@@ -84,7 +85,7 @@ func (g *Game) SaveNow() error {
 		return player.ErrNoSave
 	}
 	err := g.config.Profile.Save(g.save.values)
-	if err == nil {
+	if g.save.fault = err; err == nil {
 		g.save.neverSaved, g.save.changed, g.save.due = false, false, node.Never
 	}
 	return err

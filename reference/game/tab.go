@@ -15,6 +15,9 @@ func (g *Game) Tab() *menu.Tab { return g.tab }
 // Facts implements [menu.Game].
 func (g *Game) Facts() menu.Facts {
 	f := menu.Facts{View: g.View(), Setup: menu.SetupOf(g.settings, g.config.Environment, g.defaultName)}
+	if f.SaveFault = g.save.fault; g.config.adapted {
+		f.Forced = nil
+	}
 	if g.player != nil {
 		f.Pools, f.Takings = g.player.Pools(), g.player.Takings()
 	}

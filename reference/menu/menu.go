@@ -33,8 +33,9 @@ type Game interface {
 type Facts struct {
 	player.View
 	Setup
-	Pools   []progress.Pool
-	Takings []progress.Taking
+	Pools     []progress.Pool
+	Takings   []progress.Taking
+	SaveFault error // why the save cannot be written
 }
 
 // Input is a key, by what it means.
@@ -95,7 +96,7 @@ func (t *Tab) Draw(now node.Time) Page {
 		t.focus = restingRow[screen]
 	}
 	t.followWindow()
-	t.page = Page{Screen: screen, Rows: rows, Status: t.status(), Notes: t.freshNotes()}
+	t.page = Page{Screen: screen, Rows: rows, Status: t.status(), Notes: t.freshNotes(), Player: t.facts.PlayerName, Link: t.facts.Link}
 	t.followFocus(before)
 	t.page.Window, t.page.Field = t.drawWindow(), t.drawField()
 	return t.page
@@ -206,6 +207,9 @@ func (t *Tab) copyOut(text string) Effect {
 	t.answer = Line{Text: "Copied, if your terminal allows it. If not, show it and select it with the mouse."}
 	return Effect{Copy: text}
 }
+
+// Warn puts an error into the status line, until the next key.
+func (t *Tab) Warn(err error) { t.answer = warning(Refusal, "%v", err) }
 
 func (t *Tab) report(err error) {
 	if err != nil {

@@ -64,7 +64,7 @@ func (t *Tab) Notice(now node.Time, event player.Event) {
 func (t *Tab) noticeSession(now node.Time, event session.Event) {
 	switch e := event.(type) {
 	case session.Began:
-		t.news = news{askedAt: now}
+		t.news = news{answer: t.answer, askedAt: now}
 	case session.Answered:
 		t.askedAt = node.Never
 	case session.LookupFailed:
@@ -115,6 +115,8 @@ func (t *Tab) status() Line {
 		}
 	}
 	switch f := t.facts; {
+	case f.SaveFault != nil:
+		return warning("", "Your game is not being saved: %v.", f.SaveFault)
 	case f.State == session.Idle:
 		return plain("You are in no room.")
 	case f.State == session.Connecting && t.now.Sub(t.askedAt) >= answerTime:

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/coopspec/reference/message"
+	"example.com/coopspec/reference/session"
 )
 
 // Page is all that the tab shows at one time.
@@ -15,6 +16,8 @@ type Page struct {
 	Focus  int // in Rows
 	Status Line
 	Notes  []string
+	Player string
+	Link   session.Link
 
 	// At most one of these is open, and then the rows take no input.
 	Window *Window

@@ -60,6 +60,7 @@ type world struct {
 	pools
 	menu
 	speakers []speaker
+	passers  []message.KeyID // of the players who came and left
 	probes   []bool
 }
 
