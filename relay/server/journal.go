@@ -26,6 +26,7 @@ type Journal struct {
 
 	spent        int
 	nextSpentLog node.Time
+	sameAddress  sameAddress
 }
 
 // readyLine is what scripts written for upstream's relay wait for, so an IPv6 host has no brackets.
@@ -50,6 +51,11 @@ func (j *Journal) Observe(e relay.Event) {
 	default:
 		// %q escapes what cleaning leaves, such as a line separator, and keeps a name from passing for the log's words.
 		j.Print(fmt.Sprintf("room %s: %q (member %d%s) %s (%d/%d)", e.Room, e.Name, e.Member, j.from(e.From), e.Kind, e.Live, wire.MaxMembers))
+	}
+	if e.Kind == relay.MemberJoined && j.sameAddress.add(e.From.Addr()) {
+		j.Print(fmt.Sprintf("all players seem to have one address%s, so they share one network's limits. "+
+			"Behind a container's port proxy, use the host's network; behind a NAT, raise --rooms-per-network and --joins-per-network",
+			j.from(e.From.Addr())))
 	}
 }
 

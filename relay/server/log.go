@@ -9,6 +9,7 @@ import (
 
 const (
 	logQueue = 4096
+	endOfLog = ""
 	// flushTime is how long a stop waits for a log that nobody reads.
 	flushTime = 500 * time.Millisecond
 )
@@ -20,18 +21,18 @@ type log struct {
 	flushed chan struct{}
 }
 
-func startLog(out io.Writer) *log {
-	l := &log{lines: make(chan string, logQueue), flushed: make(chan struct{})}
+func newLog() *log { return &log{lines: make(chan string, logQueue), flushed: make(chan struct{})} }
+
+func (l *log) start(out io.Writer) {
 	go func() {
 		defer close(l.flushed)
-		for line := range l.lines {
+		for line := <-l.lines; line != endOfLog; line = <-l.lines {
 			_, _ = io.WriteString(out, line) // there is nowhere left to report a failure
 			if len(l.lines) == 0 && l.lost.Load() > 0 {
 				_, _ = io.WriteString(out, stamp(fmt.Sprintf("log: %d lines were lost while nobody read them", l.lost.Swap(0))))
 			}
 		}
 	}()
-	return l
 }
 
 func stamp(line string) string { return time.Now().Format(time.TimeOnly) + " " + line + "\n" }
@@ -44,10 +45,16 @@ func (l *log) print(line string) {
 	}
 }
 
+// close leaves the channel open, since a second transport may still cause a line.
 func (l *log) close() {
-	close(l.lines)
+	late := time.After(flushTime)
+	select {
+	case l.lines <- endOfLog:
+	case <-late:
+		return
+	}
 	select {
 	case <-l.flushed:
-	case <-time.After(flushTime):
+	case <-late:
 	}
 }

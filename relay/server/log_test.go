@@ -17,7 +17,8 @@ import (
 
 func TestALogThatNobodyReadsLosesLinesAndSaysSo(t *testing.T) {
 	reader, writer := io.Pipe()
-	l := startLog(writer)
+	l := newLog()
+	l.start(writer)
 	for range 2 * logQueue {
 		l.print("a line") // would hang here if it blocked
 	}
