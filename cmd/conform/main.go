@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/coopspec/cmd/internal/version"
 	"example.com/coopspec/conformance/catalog"
 	"example.com/coopspec/conformance/report"
 	"example.com/coopspec/conformance/run"
@@ -19,6 +20,8 @@ import (
 )
 
 type commands struct {
+	version.Flag
+
 	Self    selfCommand    `cmd:"" help:"Run every feature against the built-in reference."`
 	Relay   relayCommand   `cmd:"" help:"Judge a relay over UDP: one that is running, or one that conform starts."`
 	Client  clientCommand  `cmd:"" set:"jobs=1" help:"Judge a game or any other client over UDP, as its relay and all other members."`

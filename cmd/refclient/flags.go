@@ -6,12 +6,15 @@ import (
 	"maps"
 	"strings"
 
+	"example.com/coopspec/cmd/internal/version"
 	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/settings"
 )
 
 // flags hold the settings as text, so that package settings reads them as it reads the variables.
 type flags struct {
+	version.Flag
+
 	Headless bool   `help:"Run without a screen, and log to standard error as the game does. There is no other mode."`
 	Profile  string `placeholder:"DIR" help:"Folder of the save, its copies, the keys and nx2navi.ini; made if missing."`
 	Table    string `placeholder:"FILE" help:"Play the game in this table instead of the built-in one."`
