@@ -1,0 +1,187 @@
+package mutants
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"example.com/coopspec/conformance/catalog"
+)
+
+// Way is how conform reaches a mutant.
+type Way string
+
+// The ways. Over UDP only the subject's program is mutated.
+const (
+	Simulated Way = "simulated"
+	Exec      Way = "exec"
+	Adapter   Way = "adapter" // for a relay, the same as Exec
+)
+
+// Bench builds and judges one mutant at a time.
+type Bench struct {
+	Root    string // of the module
+	Work    string // a folder for programs and reports
+	Suite   *catalog.Catalog
+	Way     Way
+	Slow    bool
+	Seed    uint64
+	Timeout time.Duration // for one run of conform
+
+	conform string // not mutated
+}
+
+// Reaches reports whether the mutant's subject can be judged this way.
+func (b *Bench) Reaches(m *Mutant) bool { return b.Way == Simulated || m.Subject != catalog.Codec }
+
+// Try builds the mutant and runs its rules.
+func (b *Bench) Try(ctx context.Context, m *Mutant) Result {
+	if !b.Reaches(m) {
+		return Result{OutOfReach, "a codec is judged only in the simulation"}
+	}
+	changed, err := m.Apply(os.DirFS(b.Root))
+	if err != nil {
+		return Result{Broken, err.Error()}
+	}
+	scenarios, err := b.run(ctx, m.Subject, changed, m.Rules(b.Suite))
+	switch {
+	case err != nil:
+		return Result{Broken, err.Error()}
+	case m.Lawful():
+		return weighVariant(scenarios)
+	}
+	return weighFault(scenarios)
+}
+
+// Control runs rules on the unchanged code. A rule that fails there would seem to kill every fault.
+func (b *Bench) Control(ctx context.Context, subject catalog.Subject, rules []string) error {
+	scenarios, err := b.run(ctx, subject, map[string]string{}, rules)
+	if err != nil {
+		return err
+	}
+	if result := weighVariant(scenarios); !result.Outcome.Good() {
+		return fmt.Errorf("the unchanged code does not pass: %s", result.Detail)
+	}
+	return nil
+}
+
+func (b *Bench) run(ctx context.Context, subject catalog.Subject, changed map[string]string, rules []string) ([]scenario, error) {
+	if b.Way == Simulated {
+		conform, err := b.build(ctx, "conform", changed)
+		if err != nil {
+			return nil, err
+		}
+		return b.judge(ctx, rules, conform, "self")
+	}
+	if b.conform == "" {
+		var err error
+		if b.conform, err = b.build(ctx, "conform", nil); err != nil {
+			return nil, err
+		}
+	}
+	name, command, flag, arguments := "relay", "relay", "--exec", " --host 127.0.0.1 --port {port}"
+	if subject == catalog.Client {
+		name, command, arguments = "refclient", "client", " --headless --profile {dir}"
+		if b.Way == Adapter {
+			flag, arguments = "--adapter", " adapter"
+		}
+	}
+	crashes := filepath.Join(b.Work, "crashes")
+	if err := os.WriteFile(crashes, nil, 0o666); err != nil {
+		return nil, err
+	}
+	changed["cmd/"+name+"/crashes.go"] = fmt.Sprintf(noteCrashes, crashes)
+	program, err := b.build(ctx, name, changed)
+	if err != nil {
+		return nil, err
+	}
+	scenarios, err := b.judge(ctx, rules, b.conform, command, flag, shellescape.Quote(program)+arguments)
+	if crash, _ := os.ReadFile(crashes); len(crash) > 0 {
+		return nil, fmt.Errorf("it crashed: %.600s", crash)
+	}
+	return scenarios, err
+}
+
+// noteCrashes is added to a subject's program, since from outside a panic looks like any other failure.
+const noteCrashes = `package main
+
+import (
+	"os"
+	"runtime/debug"
+)
+
+func init() {
+	file, _ := os.OpenFile(%q, os.O_WRONLY|os.O_APPEND, 0)
+	debug.SetCrashOutput(file, debug.CrashOptions{})
+}
+`
+
+// build makes cmd/NAME with some files changed, and returns the program's path.
+func (b *Bench) build(ctx context.Context, name string, changed map[string]string) (string, error) {
+	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	for file, text := range changed {
+		copied := filepath.Join(b.Work, strings.ReplaceAll(file, "/", "_"))
+		overlay.Replace[filepath.Join(b.Root, file)] = copied
+		if err := os.WriteFile(copied, []byte(text), 0o666); err != nil {
+			return "", err
+		}
+	}
+	listing, _ := json.Marshal(overlay) // strings always encode
+	overlayFile, program := filepath.Join(b.Work, "overlay.json"), filepath.Join(b.Work, name)
+	if err := os.WriteFile(overlayFile, listing, 0o666); err != nil {
+		return "", err
+	}
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	// Every package that imports a changed one is compiled again, so none of ours is inlined or given debug data.
+	build := exec.CommandContext(ctx, "go", "build", "-overlay", overlayFile, "-buildvcs=false", "-ldflags=-s -w",
+		"-gcflags=./...=-l -dwarf=false", "-o", program, "./cmd/"+name)
+	build.Dir, build.Env = b.Root, append(os.Environ(), "GOGC=400")
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("it does not build (%w): %s", err, output)
+	}
+	return program, nil
+}
+
+// judge runs conform, and believes its report only if the run came to its end.
+func (b *Bench) judge(ctx context.Context, rules []string, conform string, words ...string) ([]scenario, error) {
+	const timeToStopSubjects = 10 * time.Second
+	file := filepath.Join(b.Work, "report.json")
+	if err := os.RemoveAll(file); err != nil {
+		return nil, err
+	}
+	words = append(words, "--only", strings.Join(rules, ","), "--seed", strconv.FormatUint(b.Seed, 10), "--json", file)
+	if b.Slow {
+		words = append(words, "--slow")
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, b.Timeout, fmt.Errorf("no verdict after %v", b.Timeout))
+	defer cancel()
+	command := exec.CommandContext(ctx, conform, words...)
+	command.Cancel, command.WaitDelay = func() error { return command.Process.Signal(os.Interrupt) }, timeToStopSubjects
+	output, ended := command.CombinedOutput()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	var report struct {
+		Error     string
+		Scenarios []scenario
+	}
+	if text, _ := os.ReadFile(file); json.Unmarshal(text, &report) != nil {
+		return nil, fmt.Errorf("conform wrote no report (%w): %.600s", ended, output)
+	}
+	if report.Error != "" {
+		return nil, errors.New(report.Error)
+	}
+	return report.Scenarios, nil
+}
