@@ -6,18 +6,17 @@ import (
 	"maps"
 	"strings"
 
-	"example.com/coopspec/cmd/internal/version"
 	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/settings"
 )
 
 // flags hold the settings as text, so that package settings reads them as it reads the variables.
 type flags struct {
-	version.Flag
-
-	Headless bool   `help:"Run without a screen, and log to standard error as the game does. There is no other mode."`
-	Profile  string `placeholder:"DIR" help:"Folder of the save, its copies, the keys and nx2navi.ini; made if missing."`
+	Headless bool   `help:"Run without a screen, and log to standard error as the game does. It needs --profile."`
+	Profile  string `placeholder:"DIR" help:"Folder of the save, its copies, the keys and nx2navi.ini; made if missing. Default: refclient in your config folder."`
 	Table    string `placeholder:"FILE" help:"Play the game in this table instead of the built-in one."`
+	Mirror   bool   `help:"Do not play: hold the progress of a room of real games, and pass it on."`
+	Maker    string `placeholder:"FINGERPRINT" help:"For --mirror: the maker's key, instead of confirming it on the screen."`
 
 	Coop     *bool   `group:"settings" negatable:"" help:"Turn co-op on or off."`
 	Server   *string `group:"settings" placeholder:"HOST[:PORT]" help:"The relay."`
@@ -38,12 +37,14 @@ type flags struct {
 	Trace    bool    `group:"settings" help:"Also log each message and value."`
 }
 
-func (f *flags) Validate() error {
-	switch {
-	case !f.Headless:
-		return errors.New("refclient has no screen; only --headless exists: run refclient --headless --profile DIR")
-	case f.Profile == "":
+func (f *flags) check() error {
+	switch _, err := message.ParseFingerprint(f.Maker); {
+	case f.Headless && f.Profile == "":
 		return errors.New("--profile is missing: give the folder that holds the save, or a new one")
+	case f.Maker != "" && !f.Mirror:
+		return errors.New("--maker counts only with --mirror")
+	case f.Maker != "" && err != nil:
+		return fmt.Errorf("--maker: %w", err)
 	}
 	_, complaints := settings.Read(f.variables(), "")
 	for _, complaint := range complaints {
@@ -64,7 +65,7 @@ func refusal(c settings.Complaint) error {
 // withoutArgument keeps the parser from repeating a stray argument, which may be part of a secret.
 func withoutArgument(err error) error {
 	if strings.HasPrefix(err.Error(), "unexpected argument") {
-		return errors.New("refclient takes only flags: put a value with spaces in quotes")
+		return errors.New("an argument is no command, or one too many: put a value with spaces in quotes")
 	}
 	return err
 }

@@ -3,19 +3,13 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"net/netip"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
-	"time"
 
 	"github.com/alecthomas/kong"
 
-	"example.com/coopspec/reference/game"
-	"example.com/coopspec/reference/node/udp"
-	"example.com/coopspec/reference/profile"
+	"example.com/coopspec/cmd/internal/version"
 )
 
 const (
@@ -23,65 +17,41 @@ const (
 	exitUsage  = 2
 )
 
+type commands struct {
+	version.Flag
+
+	Play    playCommand    `cmd:"" default:"withargs" help:"Open the screen, to make or join a room. This is what plain refclient does."`
+	Demo    demoCommand    `cmd:"" help:"Play with three scripted friends on this machine. It changes no file."`
+	Host    hostCommand    `cmd:"" help:"Run a relay, make a room on it, and show what to tell the friends."`
+	Join    joinCommand    `cmd:"" help:"Join a friend's room."`
+	Restore restoreCommand `cmd:"" help:"List the save's copies, and go back to one."`
+	Adapter adapterCommand `cmd:"" help:"Take conform's commands as JSON lines."`
+}
+
+type adapterCommand struct{}
+
+func (adapterCommand) Run() error { return runAdapter(os.Stdin, os.Stdout) }
+
 func main() {
-	if slices.Equal(os.Args[1:], []string{"adapter"}) {
-		if err := runAdapter(os.Stdin, os.Stdout); err != nil {
-			fmt.Fprintln(os.Stderr, "refclient:", err)
-			os.Exit(exitFailed)
-		}
-		return
-	}
-	var f flags
-	parser := kong.Must(&f, kong.Name("refclient"), kong.Description("A player in NX2navi co-op rooms (protocol 2) that needs no game."),
+	parser := kong.Must(&commands{}, kong.Name("refclient"), kong.Description("A player in NX2navi co-op rooms (protocol 2) that needs no game."),
 		kong.ExplicitGroups([]kong.Group{{
 			Key: "settings", Title: "Settings, which count before the NX2NAVI_ variables and the profile's nx2navi.ini:",
 		}}))
-	if _, err := parser.Parse(os.Args[1:]); err != nil {
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
 		parser.Errorf("%v\nSee refclient --help.", withoutArgument(err))
 		os.Exit(exitUsage)
 	}
-	if err := runHeadless(f); err != nil {
+	if err := command.Run(); err != nil {
 		parser.Errorf("%v", err)
 		os.Exit(exitFailed)
 	}
 }
 
-func runHeadless(f flags) (err error) {
+// untilSignal ends when the program is told to. A second signal ends the program at once.
+func untilSignal(more ...os.Signal) (context.Context, context.CancelFunc) {
 	signal.Ignore(syscall.SIGPIPE) // or Go would end the program when the log's reader is gone
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-
-	config := game.Config{Environment: f.over(os.Environ()), Log: os.Stderr}
-	if f.Table != "" {
-		if config.Table, err = game.ReadTable(f.Table); err != nil {
-			return err
-		}
-	}
-	folder, err := profile.Open(f.Profile)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	config.Profile = folder
-	g, err := game.New(config)
-	if err != nil {
-		return err
-	}
-	return play(ctx, g)
-}
-
-// play runs the game until ctx ends, and then until it has said goodbye.
-func play(ctx context.Context, g *game.Game) error {
-	network := udp.NewNetwork()
-	defer network.Close()
-	if err := g.Attach(network, netip.Addr{}); err != nil {
-		return fmt.Errorf("cannot open the socket: %w; give coop_port a free port, or 0 for any", err)
-	}
-	for ctx.Err() == nil {
-		network.RunUntil(ctx, g.Exited, time.Hour)
-	}
-	err := g.Exit()
-	network.RunUntil(context.WithoutCancel(ctx), g.Exited, game.Goodbye)
-	return err
+	ctx, stop := signal.NotifyContext(context.Background(), append(more, os.Interrupt, syscall.SIGTERM)...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

@@ -246,7 +246,7 @@ func TestWhatCannotStartSaysWhy(t *testing.T) {
 		status int
 		cause  string
 	}{
-		"":                                     {2, "only --headless exists"},
+		"":                                     {1, "needs a terminal"},
 		"--headless":                           {2, "--profile is missing"},
 		headless + "--room K7M3PR BCDFGH 2345": {2, "in quotes"},
 		headless + "--room K7M3PR-BCDFGH":      {2, "--room: "},

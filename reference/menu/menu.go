@@ -35,7 +35,8 @@ type Facts struct {
 	Setup
 	Pools     []progress.Pool
 	Takings   []progress.Taking
-	SaveFault error // why the save cannot be written
+	SaveFault error   // why the save cannot be written
+	Mirror    *Mirror // nil for a player
 }
 
 // Input is a key, by what it means.
@@ -58,8 +59,9 @@ const (
 
 // Effect is what an input asks of the interface itself.
 type Effect struct {
-	Copy string // to the clipboard
-	Quit bool
+	Copy   string // to the clipboard
+	Quit   bool
+	Mirror bool // quit, and enter the same room as a mirror
 }
 
 // Tab is the state of one menu. It is not safe for concurrent use.
@@ -89,7 +91,7 @@ func (t *Tab) Host(addresses []string) { t.hosted = addresses }
 func (t *Tab) Draw(now node.Time) Page {
 	before := t.facts
 	t.now, t.facts = now, t.game.Facts()
-	screen := screenOf(t.facts.State)
+	screen := screenOf(t.facts)
 	rows := t.rows(screen)
 	if screen != t.page.Screen || t.facts.Secret != before.Secret {
 		t.Close()
@@ -102,11 +104,11 @@ func (t *Tab) Draw(now node.Time) Page {
 	return t.page
 }
 
-func screenOf(state session.State) Screen {
+func screenOf(f Facts) Screen {
 	switch {
-	case state.Seated():
+	case f.State.Seated():
 		return InRoom
-	case state == session.Connecting:
+	case f.State == session.Connecting || f.Mirror != nil:
 		return Reaching
 	}
 	return Outside
@@ -119,6 +121,9 @@ var restingRow = map[Screen]RowID{Outside: {Kind: NameRow}, Reaching: {Kind: Wai
 func (t *Tab) followFocus(before Facts) {
 	if t.focus.Kind == OwnRow && waits(t.facts.Offer) && !waits(before.Offer) {
 		t.focus = RowID{Kind: OfferRow}
+	}
+	if t.focus.Kind == OwnRow && t.facts.Offer.OtherSchema != before.Offer.OtherSchema {
+		t.focus = RowID{Kind: MirrorRow}
 	}
 	if t.find(t.focus) < 0 {
 		t.focus = restingRow[t.page.Screen]
@@ -193,6 +198,8 @@ func (t *Tab) confirm(row Row) Effect {
 		t.open(&window{kind: ResetWindow})
 	case LeaveRow:
 		t.open(&window{kind: LeaveWindow})
+	case MirrorRow:
+		t.open(&window{kind: MirrorWindow})
 	case InviteRow:
 		t.Invite()
 	case SecretRow:

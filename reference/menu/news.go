@@ -115,6 +115,8 @@ func (t *Tab) status() Line {
 		}
 	}
 	switch f := t.facts; {
+	case f.Mirror != nil:
+		return t.mirrorStatus()
 	case f.SaveFault != nil:
 		return warning("", "Your game is not being saved: %v.", f.SaveFault)
 	case f.State == session.Idle:
@@ -132,6 +134,8 @@ func (t *Tab) status() Line {
 func (t *Tab) roomStatus() Line {
 	f := t.facts
 	switch warnings := t.offerWarnings(); {
+	case f.Offer.OtherSchema != 0:
+		return warning("", otherGame)
 	case f.Offer.State == progress.OfferPending:
 		return warning("", "Nothing reaches your save until you accept the room.")
 	case f.Offer.State != progress.OfferAccepted && len(warnings) > 0:

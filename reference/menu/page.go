@@ -47,6 +47,7 @@ const (
 	WaitRow    RowKind = "wait"
 	StopRow    RowKind = "stop"
 	OfferRow   RowKind = "offer"
+	MirrorRow  RowKind = "mirror"
 	OwnRow     RowKind = "self"
 	PlayerRow  RowKind = "player"
 	PoolRow    RowKind = "pool"
@@ -113,6 +114,7 @@ const (
 	ResetWindow  WindowKind = "reset"
 	LeaveWindow  WindowKind = "leave"
 	QuitWindow   WindowKind = "quit"
+	MirrorWindow WindowKind = "mirror"
 	InviteWindow WindowKind = "invite"
 )
 

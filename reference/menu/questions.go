@@ -29,6 +29,8 @@ func (t *Tab) drawWindow() *Window {
 		w = Window{Title: "Leave the room?", Safe: "Stay", Acting: "Leave the room", Lines: t.parting()}
 	case QuitWindow:
 		w = t.askQuit()
+	case MirrorWindow:
+		w = askMirror()
 	case InviteWindow:
 		w = t.invitation()
 	}
@@ -39,11 +41,11 @@ func (t *Tab) drawWindow() *Window {
 // Rule menu.warnings.
 func (t *Tab) askAccept() Window {
 	f := t.facts
-	w := Window{Title: "Accept this room?", Safe: "Not now", Acting: "Accept", Greyed: f.Offer.State != progress.OfferPending}
-	if t.window.replaced {
-		w.Lines = append(w.Lines, warning("", "The room has changed. Read it again."))
+	if f.Mirror != nil {
+		return t.askConfirm()
 	}
-	w.Lines = append(w.Lines, t.offerWarnings()...)
+	w := Window{Title: "Accept this room?", Safe: "Not now", Acting: "Accept", Greyed: f.Offer.State != progress.OfferPending}
+	w.Lines = append(t.changeWarning(), t.offerWarnings()...)
 	if len(f.Members) == 0 {
 		w.Lines = append(w.Lines, plain("Nobody else is here yet. You are asked again when someone comes."))
 	}
@@ -59,6 +61,13 @@ func (t *Tab) askAccept() Window {
 			warning(CompareKeys, "Compare each key by voice or chat. Give your profile to nobody."))
 	}
 	return w
+}
+
+func (t *Tab) changeWarning() []Line {
+	if !t.window.replaced {
+		return nil
+	}
+	return []Line{warning("", "The room has changed. Read it again.")}
 }
 
 func (t *Tab) signerLine() Line {
@@ -108,6 +117,9 @@ func askRemove(target Row) Window {
 }
 
 func (t *Tab) parting() []Line {
+	if t.facts.Mirror != nil {
+		return []Line{plain("The mirror forgets what it holds. The players' saves keep what they have got.")}
+	}
 	lines := []Line{plain("Your save keeps what it has got. To come back you need the secret.")}
 	if t.facts.IsMaker {
 		lines = append(lines, warning("", "While you are away, nobody can remove a player or let a new one into the pools."))

@@ -20,11 +20,14 @@ import (
 const mask = "******-******-******"
 
 func (t *Tab) rows(screen Screen) []Row {
+	if t.facts.Mirror != nil {
+		return t.mirrorRows(screen)
+	}
 	switch screen {
 	case Reaching:
 		return section("Room", row(WaitRow, "Asking the relay for a place…", ""), row(StopRow, "Stop", "Stop trying to get into the room."))
 	case InRoom:
-		return slices.Concat(t.offerRows(), t.playerRows(), t.poolRows(), t.roomRows(), t.ruleRows("Rules"))
+		return slices.Concat(t.otherGameRows(), t.offerRows(), t.playerRows(), t.poolRows(), t.roomRows(), t.ruleRows("Rules"))
 	}
 	return slices.Concat(t.startRows(), t.ruleRows("Rules of a room that you make"))
 }
@@ -84,7 +87,7 @@ func (t *Tab) playerRows() []Row {
 		own.Details = []Line{plain("made the room")}
 	}
 	rows := []Row{own}
-	for _, m := range f.Members {
+	for i, m := range f.Members {
 		r := row(PlayerRow, nameOf(m), "Ask this player to read their key out, and compare it.")
 		r.Seat, r.Key, r.Value, r.name = m.Seat(), m.Key, keyText(m), nameOf(m)
 		if m.Status != identity.Identified { // a disputed seat's key may be the honest player's
@@ -96,7 +99,11 @@ func (t *Tab) playerRows() []Row {
 		if m.Renamed {
 			r.Details = append(r.Details, warning(Renamed, "a key you accepted as %s", m.AcceptedName))
 		}
-		r.Details = append(r.Details, t.standing(m))
+		standing := t.standing(m)
+		if f.Mirror != nil {
+			standing = f.Mirror.standing(i)
+		}
+		r.Details = append(r.Details, standing)
 		rows = append(rows, r)
 	}
 	return section("Players", rows...)

@@ -68,6 +68,8 @@ func (t *Tab) act(w *window) Effect {
 		t.game.Leave()
 	case QuitWindow:
 		return Effect{Quit: true}
+	case MirrorWindow:
+		return Effect{Mirror: true}
 	case InviteWindow:
 		return t.copyOut(t.invitations()[0])
 	}

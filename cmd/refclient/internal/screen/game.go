@@ -24,10 +24,11 @@ const (
 
 // gamePane is the player's save, with hands to play it.
 type gamePane struct {
-	world  World
-	rows   []game.Row
-	things []*thing
-	byHash map[message.Hash]*thing
+	world    World
+	watching bool
+	rows     []game.Row
+	things   []*thing
+	byHash   map[message.Hash]*thing
 
 	found     []*thing // by the query
 	query     menu.Entry
@@ -53,7 +54,7 @@ func (p *gamePane) followWorld() {
 	if len(rows) == len(p.rows) && (len(rows) == 0 || &rows[0] == &p.rows[0]) {
 		return
 	}
-	p.rows, p.things, p.byHash = rows, arrange(rows), make(map[message.Hash]*thing, len(rows))
+	p.rows, p.things, p.byHash = rows, arrange(rows, p.watching), make(map[message.Hash]*thing, len(rows))
 	for _, t := range p.things {
 		p.byHash[t.Hash] = t
 	}
@@ -92,7 +93,7 @@ func (p *gamePane) press(input menu.Input) error {
 	switch {
 	case input == menu.Cancel && p.query.Text() != "":
 		p.edit("", input)
-	case len(p.found) == 0:
+	case len(p.found) == 0 || p.watching:
 	case input == menu.Confirm || input == menu.Right:
 		return p.play(p.found[p.at], 1)
 	case input == menu.Left && p.found[p.at].spendable():
@@ -114,7 +115,7 @@ func (p *gamePane) play(t *thing, direction int32) error {
 }
 
 func (p *gamePane) hint() string {
-	if len(p.found) == 0 {
+	if len(p.found) == 0 || p.watching {
 		return ""
 	}
 	switch t := p.found[p.at]; {
@@ -151,7 +152,7 @@ func (p *gamePane) draw(now node.Time, width, height int, active bool) []string 
 	if len(p.found) == 0 {
 		lines = append(lines, faint.Render("  Nothing here."))
 	}
-	return box("Game", more(top, len(p.found), room), append(padded(lines, height-boxHeight-len(feed)), feed...), width, height, active)
+	return box(map[bool]string{false: "Game", true: "Held for the room"}[p.watching], more(top, len(p.found), room), append(padded(lines, height-boxHeight-len(feed)), feed...), width, height, active)
 }
 
 func (p *gamePane) valueOf(t *thing) string {

@@ -77,7 +77,8 @@ func (s *Screen) press(input menu.Input) tea.Cmd {
 		return nil
 	}
 	switch effect := s.Tab.Press(s.Network.Now(), input); {
-	case effect.Quit:
+	case effect.Quit || effect.Mirror:
+		s.WantsMirror = effect.Mirror
 		return tea.Quit
 	case effect.Copy != "":
 		return tea.SetClipboard(effect.Copy)
@@ -108,6 +109,8 @@ func (s *Screen) keyHelp() string {
 		return "enter " + w.Safe + " · → then enter " + w.Acting
 	case s.game.searching:
 		return "type to search · enter done · esc show all"
+	case s.inGame && s.Watching:
+		return "↑↓ move · / search · tab co-op · ? help · q quit"
 	case s.inGame:
 		return "↑↓ move · enter gain · ← spend · / search · tab co-op · ? help · q quit"
 	}

@@ -10,8 +10,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/coopspec/reference/menu"
-	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/node"
+	"example.com/coopspec/reference/player"
 )
 
 const (
@@ -27,6 +27,8 @@ type Config struct {
 	Network node.Network // which the screen runs while it is open
 	Tab     *menu.Tab
 	World   World
+	// Watching is for a world that cannot be played, and whose things are known by their hashes alone.
+	Watching bool
 
 	// Turn, if set, is called after each turn of the network.
 	Turn func()
@@ -34,9 +36,12 @@ type Config struct {
 	Guide func(menu.Page) string
 }
 
-// Screen is a Bubble Tea model. The zero value can be told of events before it is opened.
+// Screen is a Bubble Tea model. Give its Observe to the game, and then call Run.
 type Screen struct {
 	Config
+	// WantsMirror says that the player quit in order to come back as a mirror.
+	WantsMirror bool
+
 	runner
 	changed chan struct{}
 
@@ -52,18 +57,15 @@ type Screen struct {
 	game     gamePane
 }
 
-// Changed has the screen drawn again soon. Call it from the network.
-func (s *Screen) Changed() {
+// Observe takes a game's events, and has the screen drawn again soon.
+func (s *Screen) Observe(event player.Event) {
+	if write, is := event.(player.Write); is {
+		s.game.arrived(s.Network.Now(), write.Hash, write.Value)
+	}
 	select {
 	case s.changed <- struct{}{}:
 	default:
 	}
-}
-
-// Arrived tells of a value that came from the room. Call it from the network.
-func (s *Screen) Arrived(hash message.Hash, value int32) {
-	s.game.arrived(s.Network.Now(), hash, value)
-	s.Changed()
 }
 
 // Run shows the screen until the player quits or ctx ends.
@@ -82,7 +84,7 @@ func (s *Screen) Run(ctx context.Context, config Config, options ...tea.ProgramO
 func (s *Screen) open(config Config) {
 	s.Config, s.changed = config, make(chan struct{}, 1)
 	s.runner = runner{network: config.Network, turn: config.Turn}
-	s.game.world = config.World
+	s.game.world, s.game.watching = config.World, config.Watching
 }
 
 type refresh struct{}

@@ -17,6 +17,16 @@ type World interface {
 	Set(message.Hash, int32) error
 }
 
+// Playing returns the world of a game that plays this table.
+func Playing(g *game.Game, table *game.Table) World { return playing{g, table.Rows()} }
+
+type playing struct {
+	*game.Game
+	rows []game.Row
+}
+
+func (p playing) Rows() []game.Row { return p.rows }
+
 // kind has the words for one category. A table has no names, so things are numbered.
 type kind struct {
 	order    int
@@ -50,7 +60,7 @@ type thing struct {
 func (t *thing) spendable() bool { return t.Unshared || t.Category.HasCounters() }
 
 // arrange names the rows, and puts first what a player does most.
-func arrange(rows []game.Row) []*thing {
+func arrange(rows []game.Row, watching bool) []*thing {
 	holders := map[message.Hash]string{}
 	for _, row := range rows {
 		if row.Capacity != 0 {
@@ -65,14 +75,16 @@ func arrange(rows []game.Row) []*thing {
 		}
 		k, count := &kinds[category], len(groups[category])+1
 		t := &thing{Row: row, kind: k, label: cmp.Or(holders[row.Hash], k.name+" "+strconv.Itoa(count))}
-		if category == message.Rupees && count == 1 {
+		if watching {
+			t.label = category.String() + " " + row.Hash.String()
+		} else if category == message.Rupees && count == 1 {
 			t.label = k.name
 		}
 		groups[category] = append(groups[category], t)
 	}
 	var things []*thing
 	for category, group := range groups {
-		if k := &kinds[category]; k.next != "" && group != nil {
+		if k := &kinds[category]; k.next != "" && group != nil && !watching {
 			things = append(things, &thing{kind: k, label: k.next, group: group})
 		}
 	}
