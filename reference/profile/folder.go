@@ -107,8 +107,10 @@ func readSave(path string) (Values, error) {
 	switch text, err := textfile.Read(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, ErrNeverSaved
-	case errors.Is(err, textfile.ErrNotText), errors.Is(err, textfile.ErrTooLarge):
-		return nil, fmt.Errorf("%w (%w)", ErrDamaged, errors.Unwrap(err))
+	case errors.Is(err, textfile.ErrNotText):
+		return nil, fmt.Errorf("%w (it holds zero bytes)", ErrDamaged)
+	case errors.Is(err, textfile.ErrTooLarge):
+		return nil, fmt.Errorf("%w (%w)", ErrDamaged, textfile.ErrTooLarge)
 	case err != nil:
 		return nil, fmt.Errorf("cannot read the save: %w", err)
 	default:

@@ -39,7 +39,8 @@ func spell(key Key, value string) (string, error) {
 		return "", nil
 	}
 	for _, spelt := range []string{" " + value, ` "` + value + `"`} {
-		if found, _ := readFile(string(key) + " =" + spelt); found[key].text == value && !strings.ContainsFunc(value, unicode.IsControl) {
+		found, _ := readFile(string(key) + " =" + spelt)
+		if e := found[key]; e.text == value && !e.endsInRemark() && !strings.ContainsFunc(value, unicode.IsControl) {
 			return spelt, nil
 		}
 	}

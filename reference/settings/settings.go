@@ -46,6 +46,8 @@ var ErrNoRoom = errors.New("no room is joined, since coop_room holds no secret")
 
 var (
 	errNoSetting       = errors.New("skipped, since it is not of the form key = value")
+	errGarbledKey      = errors.New(`skipped, since what stands before its "=" is not just a key such as coop_name`)
+	errRemarkInName    = errors.New("what looks like a remark is part of the name; a remark needs a line of its own")
 	errUnknownKey      = errors.New("there is no such setting; check its spelling")
 	errEnvironmentOnly = errors.New("ignored, since it counts only in the environment")
 	errFileOnly        = errors.New("ignored, since it acts only when it is put into " + FileName + " during a session")
@@ -61,7 +63,7 @@ func Read(environment map[string]string, file string) (Settings, []Complaint) {
 
 	s := Settings{
 		Coop:         take(&r, KeyCoop, false, parseSwitch),
-		Name:         take(&r, KeyName, "", ParseName),
+		Name:         r.name(),
 		Server:       take(&r, KeyServer, Server{}, ParseServer),
 		Port:         take(&r, KeyPort, 0, parseLocalPort),
 		AcceptAlways: r.acceptance().always,
@@ -104,6 +106,13 @@ func take[T any](r *reading, key Key, unset T, parse func(string) (T, error)) T 
 }
 
 var remark = regexp.MustCompile(`\s[;#]`)
+
+func (r *reading) name() string {
+	if r.found[KeyName].endsInRemark() {
+		r.complain(KeyName, errRemarkInName)
+	}
+	return take(r, KeyName, "", ParseName)
+}
 
 // room enters no room on a mistyped secret: the game would create one that nobody can join.
 func (r *reading) room() (Auto, secret.Secret) {

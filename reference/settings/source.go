@@ -58,12 +58,25 @@ func (k Key) isMisspelt() bool {
 	}, k)
 }
 
+var meantForCoop = regexp.MustCompile(`(?i)^(?:[^#;]*(?:[^\w#;]|nx2navi_))?coop`)
+
+// isGarbled finds a line such as "coop-name = Mira" or "export NX2NAVI_COOP=1", which would pass for one of the game's.
+func isGarbled(line string) bool {
+	name, _, isSetting := strings.Cut(line, "=")
+	return isSetting && meantForCoop.MatchString(name) && !coopKey.MatchString(string(keyNamed(strings.TrimSpace(name))))
+}
+
 // entry is a setting's text, and where it stands.
 type entry struct {
 	key  Key
 	text string
-	line int // in the file, or 0 in the environment
+	line int  // in the file, or 0 in the environment
+	bare bool // in the file, without quotes
 }
+
+var remarkInName = regexp.MustCompile(`\s(;|#\s)`) // but "Mira #2" is a name
+
+func (e entry) endsInRemark() bool { return e.bare && remarkInName.MatchString(e.text) }
 
 func (e entry) inFile() bool { return e.line > 0 }
 
@@ -102,8 +115,11 @@ func readFile(text string) (found entries, complaints []Complaint) {
 			complaints = append(complaints, Complaint{Line: i + 1, Cause: errNoSetting})
 			continue
 		}
+		if isGarbled(line) {
+			complaints = append(complaints, Complaint{Line: i + 1, Cause: errGarbledKey})
+		}
 		for _, key := range parsed.Section("").Keys() {
-			if e := (entry{keyNamed(key.Name()), key.Value(), i + 1}); e.text != "" {
+			if e := (entry{keyNamed(key.Name()), key.Value(), i + 1, strings.HasSuffix(strings.TrimSpace(line), key.Value())}); e.text != "" {
 				found[e.key] = e
 			}
 		}

@@ -19,7 +19,7 @@ const MaxSize = 8 << 20
 // The reasons for which a file that can be opened is refused.
 var (
 	ErrTooLarge = fmt.Errorf("it is larger than %d MiB", MaxSize>>20)
-	ErrNotText  = errors.New("it holds zero bytes, so it is neither UTF-8 nor UTF-16 with a byte order mark")
+	ErrNotText  = errors.New("it holds zero bytes, so it is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -36,8 +36,9 @@ func Read(path string) (string, error) {
 
 func decode(path string, content []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(content))
-	if err != nil || strings.ContainsRune(text, 0) {
-		return "", &fs.PathError{Op: "read", Path: path, Err: ErrNotText}
+	if before, _, hasZero := strings.Cut(text, "\x00"); err != nil || hasZero {
+		line := 1 + strings.Count(lineEnds.Replace(before), "\n")
+		return "", &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("line %d: %w", line, ErrNotText)}
 	}
 	return text, nil
 }

@@ -3,6 +3,7 @@ package textfile_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -40,5 +41,30 @@ func TestWhatIsNoSmallTextIsRefusedByName(t *testing.T) {
 		_, err := read(t, content)
 		require.ErrorIs(t, err, want)
 		assert.ErrorContains(t, err, "notes.txt")
+	}
+}
+
+func TestAZeroByteIsNamedByItsLine(t *testing.T) {
+	_, err := read(t, "a\r\nb\rc\x00\n")
+	assert.ErrorContains(t, err, "line 3: it holds zero bytes")
+}
+
+func TestAnEditKeepsTheFilesManner(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "notes.txt")
+	edited := func() string {
+		content, err := textfile.Edited(path, func(text string) (string, error) { return strings.TrimSuffix(text, "a\n") + "b\n", nil })
+		require.NoError(t, err)
+		return string(content)
+	}
+	assert.Equal(t, "b\n", edited(), "a missing file")
+	for before, after := range map[string]string{
+		"é\na\n":                              "é\nb\n",
+		"\xe9\ra\r":                           "\xe9\rb\r",
+		"\ufeffé\r\na\r\n":                    "\ufeffé\r\nb\r\n",
+		"\xff\xfe\xe9\x00\r\x00\n\x00":        "\xff\xfe\xe9\x00\r\x00\n\x00b\x00\r\x00\n\x00",
+		"\xfe\xff\x00\xe9\x00\n\x00a\x00\x0a": "\xfe\xff\x00\xe9\x00\n\x00b\x00\n",
+	} {
+		require.NoError(t, os.WriteFile(path, []byte(before), 0o600))
+		assert.Equal(t, after, edited())
 	}
 }
