@@ -25,6 +25,7 @@ type commands struct {
 	Self    selfCommand    `cmd:"" help:"Run every feature against the built-in reference."`
 	Relay   relayCommand   `cmd:"" help:"Judge a relay over UDP: one that is running, or one that conform starts."`
 	Client  clientCommand  `cmd:"" set:"jobs=1" help:"Judge a game or any other client over UDP, as its relay and all other members."`
+	Load    loadCommand    `cmd:"" help:"Drive a relay that conform starts with real rooms, and measure it."`
 	Rules   rulesCommand   `cmd:"" help:"List the rules, or show one with its scenarios and its part of the manual."`
 	Vectors vectorsCommand `cmd:"" help:"Write the language-neutral byte vectors into a folder."`
 }

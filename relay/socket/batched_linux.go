@@ -11,8 +11,6 @@ import (
 	"example.com/coopspec/reference/node"
 )
 
-const readBatch = 64
-
 // batched reads with recvmmsg and writes with sendmmsg. The calls never wait, so they are made raw: telling Go's
 // scheduler of each would keep its monitor thread awake, which costs as much as the forwarding.
 type batched struct {

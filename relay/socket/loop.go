@@ -11,6 +11,13 @@ import (
 	"example.com/coopspec/reference/node"
 )
 
+const (
+	// backlogPatience is the longest that a backlog puts off a node's timers.
+	backlogPatience = 20 * time.Millisecond
+	// expired is an alarm that differs from any that is wanted next.
+	expired node.Time = -1
+)
+
 // Loop owns a node: it gives it the socket's datagrams and wakes it, by the monotonic clock alone. Other goroutines
 // reach the node through Do. They share a lock that the socket takes once for each batch.
 type Loop struct {
@@ -63,23 +70,33 @@ func (l *Loop) Run(ctx context.Context) {
 	}
 }
 
-// expired is an alarm that differs from any that is wanted next.
-const expired node.Time = -1
-
+// receive puts timers off while more is queued, so that what they send does not pile up faster than answers are read.
 func (l *Loop) receive(batch []arrival) {
-	l.Do(func(now node.Time, out node.Sender) {
-		for i := range batch {
-			l.node.Receive(now, batch[i].from, batch[i].datagram, out)
-		}
-	})
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	now := l.now()
+	for i := range batch {
+		l.node.Receive(now, batch[i].from, batch[i].datagram, &l.out)
+	}
+	if len(batch) == readBatch && now.Sub(l.node.Due()) < backlogPatience {
+		l.out.flush()
+		return
+	}
+	l.endTurn(now)
 }
 
 // Do runs f as the node's owner. Then it wakes the node if that is due, and sends what was given to out.
 func (l *Loop) Do(f func(now node.Time, out node.Sender)) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	now := node.Time(time.Since(l.start))
+	now := l.now()
 	f(now, &l.out)
+	l.endTurn(now)
+}
+
+func (l *Loop) now() node.Time { return node.Time(time.Since(l.start)) }
+
+func (l *Loop) endTurn(now node.Time) {
 	due := l.node.Due()
 	if now >= due {
 		l.node.Wake(now, &l.out)

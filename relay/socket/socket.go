@@ -19,6 +19,9 @@ const DefaultBuffer = 4 << 20
 // slotSize is over the protocol's limit, so that a datagram that the system cuts to fit is still too long to parse.
 const slotSize = wire.MaxDatagram + 16
 
+// readBatch is the most datagrams of one read.
+const readBatch = 64
+
 // Options say how a socket works.
 type Options struct {
 	// Portable takes the path of other systems on Linux too.
