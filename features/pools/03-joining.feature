@@ -24,6 +24,17 @@ Feature: Joining a pool
       When the player accepts the offer
       Then the game signs a record
 
+    @own-start @decides @hands
+    Example: The player loads a save with 5 keys in a room that she has accepted
+      Given the game is in a room with Mira
+      And the player has accepted the offer
+      And the game has joined the pool
+      And the player has loaded a save with 5 keys
+      Then the game has claimed 0
+      When the player accepts the offer
+      And the game joins the pool
+      Then the game has claimed 5
+
   @pool.new-pool @promised
   Rule: A category that is switched to pool is joined only once the player has accepted that
 

@@ -25,6 +25,24 @@ Feature: Asking the relay for a place
         | create |
         | join   |
 
+  @connect.default-name @promised
+  Rule: A player without a name is called "Player-" and four hex digits
+
+    @own-start
+    Example: The name is left empty
+      Given the game is set to the name ""
+      When the game is started
+      Then its CONNECT has a name like "Player-3fa9"
+
+  @connect.new-secret @promised
+  Rule: A game that is given no secret makes each room with a new one
+
+    @own-start
+    Example: The game makes two rooms
+      Given the game is set to create the room
+      When the game is started twice without a secret
+      Then it has asked for two different rooms
+
   @connect.repeats @needed
   Rule: A CONNECT that gets no answer is sent again
 

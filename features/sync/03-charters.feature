@@ -59,6 +59,14 @@ Feature: Charters, and whose rules count
       And the relay marks Eve, who carries a charter of her own
       Then the game keeps its charter
 
+    @own-start @save
+    Example: The game is the maker, and someone else has made its lost room again
+      Given the game is set to the rules "rupees pool"
+      And the game has made a room and accepted Tomas
+      When the relay loses the room, and someone else makes it again
+      And Eve comes, and carries a charter of her own
+      Then the game's own charter says "progress shared, items shared, songs shared, quest shared, keys pool, rupees pool, ammo own"
+
   @charter.maker-left @promised
   Rule: When the maker has left, the players keep the rules that they have
 
@@ -227,6 +235,29 @@ Feature: Charters, and whose rules count
       Then the game's own charter does not admit Tomas
       When the player accepts the offer
       Then the game's own charter admits Tomas
+
+  @charter.bounded @promised
+  Rule: A charter admits at most 24 keys, lists the last 16 removals, and its epoch stops at 2^32 - 1
+
+    @own-start @save
+    Example: Thirty players pass through the game's room
+      Given the game has made a room and accepted Tomas
+      When 30 more players come, are accepted, and leave
+      Then the game's own charter admits 24 keys
+
+    @own-start @save @decides @slow
+    Example: The maker removes seventeen players
+      Given the game has made a room and accepted Tomas
+      When 17 more players come, are removed, and leave
+      Then the game's own charter lists the last 16 of them as removed
+
+    @own-start @save @profile
+    Example: The maker's charter comes back with the highest epoch
+      Given the game has made a room and accepted Tomas
+      And Tomas has handed the game its own charter, signed with epoch 4294967295
+      When Ines comes and says who she is
+      Then the game's own charter admits Ines
+      And the game's own charter has epoch 4294967295
 
   @charter.removed @promised
   Rule: A key that a charter removes is ignored, for as long as the room lasts

@@ -129,11 +129,19 @@ Feature: Merging flags
       Then the game holds quest b8e3bf45 = 7
 
   @merge.forgets @promised
-  Rule: What was merged belongs to that save, and another save does not hand it on as its own
+  Rule: What was merged belongs to that room and that save, and is forgotten with either
 
     @own-start @hands
     Example: The player loads another save
       Given the game has accepted Mira
       And the game has taken a new flag from Mira
       When the player loads another save
+      Then the game lacks that flag
+
+    @own-start @hands
+    Example: The player leaves before a flag has reached her save, and joins again
+      Given the game has accepted Mira
+      And the player has paused
+      And the game has taken a new flag from Mira
+      When the player leaves the room, and joins it again
       Then the game lacks that flag

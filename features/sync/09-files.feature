@@ -28,6 +28,12 @@ Feature: The player's files
       When the player accepts the offer
       Then the profile has 1 first copy and 0 later ones
 
+    @save @profile
+    Example: The relay loses a room that was accepted and copied
+      Given the game has accepted Mira
+      When the relay loses the room, and all come back
+      Then the profile has 1 first copy and 0 later ones
+
     @save @profile @hands
     Example: The copy cannot be written
       Given something is in the way of the save's copies
@@ -68,6 +74,17 @@ Feature: The player's files
       And the key file has been deleted
       When the game is started again, and admitted
       Then the game's identity has another key, and names no session before
+
+  @keyfile.damaged @promised
+  Rule: A key file that is damaged is named in the log, and not used
+
+    @profile @log
+    Example: The key file has lost its last byte
+      Given the game has made a room
+      And the key file has been cut short
+      When the game is started again, and admitted
+      Then the game's identity has another key, and names no session before
+      And the log tells of the key file
 
   @ini.live @promised
   Rule: The ini file is read again once a second, as editors save it
@@ -124,6 +141,18 @@ Feature: The player's files
       When the player writes "coop_remove = 2" into the ini file
       Then the game's own charter removes nobody, and has reset the pools 0 times
       And the game has sent no KICK
+
+  @ini.no-test-set @promised
+  Rule: The ini file cannot set a flag
+
+    The setting for tests counts only from the environment, since people hand ini files around.
+
+    @save @ini
+    Example: The ini file schedules a quest item
+      Given the ini file says "coop_test_set = b8e3bf45=7@120"
+      And the game is in a room with Mira
+      When the game has had time to read its ini file
+      Then the game holds quest b8e3bf45 = 0
 
   @privacy.log @promised
   Rule: The log holds neither the secret nor the relay's address

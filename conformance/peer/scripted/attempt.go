@@ -31,7 +31,7 @@ func (s *Stage) hearConnect(h *Heard, from node.Endpoint) bool {
 	connect, err := wire.ParseConnect(h.Payload)
 	g := &s.Game
 	if err != nil || connect.Locator != s.Secret.Locator() {
-		g.stranger = true
+		g.Strangers = append(g.Strangers[:min(len(g.Strangers), 7)], connect.Locator)
 		return false
 	}
 	if g.Attempt == nil || g.Attempt.Nonce != connect.Nonce {
@@ -69,7 +69,7 @@ func (s *Stage) AwaitFirstAttempt() error {
 	cause := fmt.Sprintf("no CONNECT came from the game within %v; it must take the NX2NAVI_COOP variables, and if it only starts slowly, raise --wait", s.StartTime)
 	if ended := s.Driver.Ended(); ended != nil {
 		cause = "the game ended before it asked for a place: " + ended.Error()
-	} else if s.Game.stranger {
+	} else if len(s.Game.Strangers) > 0 {
 		cause = "the game's CONNECT does not have the locator of the secret that it was given, in NX2NAVI_COOP_ROOM"
 	}
 	if *s.Habits.asks.known.Load() {

@@ -26,10 +26,12 @@ type Game struct {
 	// Records has the latest that it has sent of each key and pool, in any start.
 	Records map[RecordName]message.Record
 
+	// Strangers has the locators of some CONNECTs for other rooms.
+	Strangers []wire.Locator
+
 	lastHeard node.Time
 	started   bool
 	address   node.Endpoint
-	stranger  bool // a CONNECT for another room has come
 	oldNonces map[wire.Nonce]bool
 	settled   bool // it has had its moment to load a save
 }

@@ -2,6 +2,7 @@ package clientsteps
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"time"
 
@@ -16,12 +17,15 @@ import (
 // connecting is what the steps remember of the game's attempts.
 type connecting struct {
 	startTook    time.Duration
+	rooms        []wire.Locator // that it made without a secret
 	forgedCookie wire.Cookie
 	refusedAt    node.Time
 	refused      wire.Nonce
 	silentSince  node.Time
 	displacedAt  node.Time
 }
+
+var defaultName = regexp.MustCompile(`^Player-[0-9a-f]{4}$`)
 
 func isConnect(h *scripted.Heard) bool { return h.Connect != nil }
 
@@ -43,6 +47,9 @@ func (w *world) defineConnecting(sc *godog.ScenarioContext) {
 	})
 	steps.Define(sc, `its CONNECT has the name `+quoted, func(name string) error {
 		return w.connectHas(w.Game.Attempt.Name == name, fmt.Sprintf("the name %q", name))
+	})
+	steps.Define(sc, `its CONNECT has a name like "Player-3fa9"`, func() error {
+		return w.connectHas(defaultName.MatchString(w.Game.Attempt.Name), "such a name")
 	})
 	steps.Define(sc, `it asks with the token of the latest JOINED`, func() error {
 		return w.connectHas(w.Game.Attempt.Token == w.before.token, fmt.Sprintf("the token %.2x", w.before.token))

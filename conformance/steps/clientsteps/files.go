@@ -26,6 +26,7 @@ const (
 
 var (
 	roomLabel        = regexp.MustCompile(`coop: .*room \S{3}…`)
+	badKeyFile       = regexp.MustCompile(`coop: .*key file`)
 	controlCharacter = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]`)
 )
 
@@ -56,13 +57,17 @@ func (w *world) defineFiles(sc *godog.ScenarioContext) {
 	})
 
 	steps.Define(sc, `the profile has one key file, which only its owner can read`, w.keyIsPrivate)
-	steps.Define(sc, `the key file has been deleted`, func() error {
+	steps.Define(sc, `the key file has been (deleted|cut short)`, func(harm string) error {
 		path, err := w.keyFile()
 		if err != nil {
 			return err
 		}
-		return os.Remove(path)
+		if harm == "deleted" {
+			return os.Remove(path)
+		}
+		return os.Truncate(path, int64(len(eddsa.Seed{})-1))
 	})
+	steps.Define(sc, `the log tells of the key file`, func() error { return w.logs("a line on the key file", badKeyFile.MatchString) })
 	steps.Define(sc, name+` comes with the key from the game's profile`, w.comeWithStolenKey)
 
 	steps.Define(sc, `the log tells of the room by its label`, func() error { return w.logs("the room's label", roomLabel.MatchString) })
@@ -142,23 +147,27 @@ func (w *world) keyIsPrivate() error {
 	return nil
 }
 
-func (w *world) comeWithStolenKey(name string) error {
+// gamesKey makes the maker's key from its key file.
+func (w *world) gamesKey() (key eddsa.PrivateKey, err error) {
 	path, err := w.keyFile()
 	if err != nil {
-		return err
+		return key, err
 	}
 	seed, err := os.ReadFile(path)
-	if err != nil {
+	if len(seed) == len(eddsa.Seed{}) {
+		key = w.Secret.SigningKey(eddsa.Seed(seed))
+	}
+	if err == nil && key.Public() != w.Game.Digest.Identity.Key {
+		err = catalog.OutOfReach("needs a key file in upstream's format, from which the game's key follows")
+	}
+	return key, err
+}
+
+func (w *world) comeWithStolenKey(name string) (err error) {
+	if w.member(name).Key, err = w.gamesKey(); err != nil {
 		return err
 	}
-	m := w.member(name)
-	if len(seed) == len(eddsa.Seed{}) {
-		m.Key = w.Secret.SigningKey(eddsa.Seed(seed))
-	}
-	if m.ID() != w.GameID() {
-		return catalog.OutOfReach("needs a key file in upstream's format, from which the game's key follows")
-	}
-	return w.come(m)
+	return w.come(w.member(name))
 }
 
 // logs waits for something in the log.

@@ -54,6 +54,28 @@ func (w *world) defineMaker(sc *godog.ScenarioContext) {
 		})
 	})
 
+	steps.Define(sc, number+` more players come, are (accepted|removed), and leave`, w.passThrough)
+	steps.Define(sc, ownCharter+`admits `+number+` keys`, func(count int) error {
+		return w.stillSigns(fmt.Sprint("admits ", count), func(c message.Charter) bool { return len(c.Admitted) == count })
+	})
+	steps.Define(sc, ownCharter+`lists the last `+number+` of them as removed`, func(count int) error {
+		last := w.passers[len(w.passers)-count:]
+		return w.signs(fmt.Sprint("removes the last ", count), func(c message.Charter) bool {
+			return slices.Equal(slices.Sorted(slices.Values(c.Removed)), slices.Sorted(slices.Values(last)))
+		})
+	})
+	steps.Define(sc, name+` has handed the game its own charter, signed with epoch `+number, func(name string, epoch uint32) error {
+		key, err := w.gamesKey()
+		if err != nil {
+			return err
+		}
+		c := w.Carried()
+		c.Epoch = message.Epoch(epoch)
+		w.carry(w.member(name), c.Sign(w.Secret.Context(), key))
+		return w.hasEpoch(epoch)
+	})
+	steps.Define(sc, ownCharter+`has epoch `+number, w.hasEpoch)
+
 	steps.Define(sc, `the player removes `+name, func(name string) error {
 		w.afterFirstReading()
 		return w.Do(adapter.Command{Do: adapter.Remove, Key: w.member(name).ID().String()})
@@ -108,6 +130,37 @@ func (w *world) admits(members ...*scripted.Member) error {
 	for _, m := range members {
 		if err := w.signs("admits "+m.Name, func(c message.Charter) bool { return slices.Contains(c.Admitted, m.ID()) }); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+func (w *world) hasEpoch(epoch uint32) error {
+	return w.signs(fmt.Sprint("has epoch ", epoch), func(c message.Charter) bool { return c.Epoch == message.Epoch(epoch) })
+}
+
+// passThrough brings players in groups that fill the room. Upstream's game signs once a second, and reads its ini file
+// as often.
+func (w *world) passThrough(count int, fate string) error {
+	for count > 0 {
+		var group []*scripted.Member
+		for ; count > 0 && len(group)+len(w.Members) < wire.MaxMembers-1; count-- {
+			group = append(group, w.NewMember("Jun"))
+		}
+		if err := w.come(group...); err != nil {
+			return err
+		}
+		w.Pass(readTime)
+		for _, m := range group {
+			if w.passers = append(w.passers, m.ID()); fate == "removed" {
+				removed := func() error {
+					return w.signs("removes key "+m.ID().String(), func(c message.Charter) bool { return slices.Contains(c.Removed, m.ID()) })
+				}
+				if err := inTurn(func() error { return w.Do(adapter.Command{Do: adapter.Remove, Key: m.ID().String()}) }, removed); err != nil {
+					return err
+				}
+			}
+			w.Unlist(m)
 		}
 	}
 	return nil

@@ -38,6 +38,15 @@ var acts = map[string]adapter.Command{
 
 func (w *world) definePlaying(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the player `+oneOf(acts), func(act string) error { return w.act(acts[act]) })
+	steps.Define(sc, `the player leaves the room, and joins it again`, func() error {
+		leave := func() error { return w.act(adapter.Command{Do: adapter.Leave}) }
+		join := func() error { return w.act(adapter.Command{Do: adapter.Join, Secret: w.settings.Secret}) }
+		asks := func() error {
+			_, err := w.asksForPlace()
+			return err
+		}
+		return inTurn(leave, join, asks, w.Enter, w.AwaitDigest, func() error { return w.Introduce(w.Members...) })
+	})
 	steps.Define(sc, `the player changes her name to `+quoted, func(name string) error {
 		return w.Do(adapter.Command{Do: adapter.Rename, Name: name})
 	})

@@ -25,7 +25,7 @@ func (w *world) defineRefusals(sc *godog.ScenarioContext) {
 	})
 	steps.Define(sc, `the game asks again after `+number+` to `+number+` s`, w.asksAgainAfter)
 	steps.Define(sc, `the game asks to (create|join) the room`, func(intent string) error {
-		if _, err := w.nextQuestion(); err != nil {
+		if err := w.asksAgain(); err != nil {
 			return err
 		}
 		return w.connectHas(w.Game.Attempt.Intent.String() == intent, "the intent to "+intent)
@@ -45,12 +45,17 @@ func (w *world) refuse(reason wire.Reason) {
 // nextQuestion returns the first CONNECT that the game has sent knowing of the refusal.
 func (w *world) nextQuestion() (*scripted.Heard, error) {
 	h := w.AwaitSince(w.before.heard, func(h *scripted.Heard) bool {
-		return isConnect(h) && h.At >= w.refusedAt && (h.Connect.Nonce != w.refused || h.At.Sub(w.refusedAt) > leeway)
+		return isConnect(h) && h.At > w.refusedAt && (h.Connect.Nonce != w.refused || h.At.Sub(w.refusedAt) > leeway)
 	}, seconds(60)+scripted.AskTime)
 	if h == nil || !w.AwaitAsking(0) {
 		return nil, w.Missing("a CONNECT after the refusal")
 	}
 	return h, nil
+}
+
+func (w *world) asksAgain() error {
+	_, err := w.nextQuestion()
+	return err
 }
 
 func (w *world) asksAgainAfter(least, most int) error {

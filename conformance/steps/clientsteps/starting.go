@@ -28,6 +28,13 @@ func (w *world) defineStarting(sc *godog.ScenarioContext) {
 	})
 	steps.Define(sc, `the game is started(?: again)?`, w.start)
 	steps.Define(sc, `the game is started again, and admitted`, w.restart)
+	steps.Define(sc, `the game is started twice without a secret`, func() error { return inTurn(w.startWithoutSecret, w.startWithoutSecret) })
+	steps.Define(sc, `it has asked for two different rooms`, func() error {
+		if w.rooms[0] == w.rooms[1] {
+			return wrong("two locators", "%x twice", w.rooms[0])
+		}
+		return nil
+	})
 	steps.Define(sc, `nothing comes from it`, w.nothingComes)
 	steps.Define(sc, `the game is asking for a place`, w.asking)
 	steps.Define(sc, `the game is in a room`, w.enter)
@@ -59,6 +66,18 @@ func (w *world) start() error {
 }
 
 func (w *world) restart() error { return inTurn(w.start, w.Enter, w.awaitSync) }
+
+func (w *world) startWithoutSecret() error {
+	w.settings.Secret = ""
+	if err := w.Start(w.settings); err != nil {
+		return err
+	}
+	if !w.Wait(func() bool { return len(w.Game.Strangers) > 0 }, w.StartTime) {
+		return w.Missing("a CONNECT for a new room")
+	}
+	w.rooms = append(w.rooms, w.Game.Strangers[0])
+	return nil
+}
 
 // nothingComes waits much longer than the same game took to ask for a place before.
 func (w *world) nothingComes() error {

@@ -61,6 +61,13 @@ func (w *world) defineStaying(sc *godog.ScenarioContext) {
 
 	steps.Define(sc, `the relay loses the room`, w.loseRoom)
 	steps.Define(sc, `the relay has lost the room, and the game has come back`, func() error { return inTurn(w.regainRoom, w.Refresh) })
+	steps.Define(sc, `the relay loses the room, and someone else makes it again`, func() error {
+		exists := func() error {
+			w.refuse(wire.RoomExists)
+			return w.asksAgain()
+		}
+		return inTurn(w.loseRoom, w.asksAgain, exists, w.Enter, w.AwaitDigest, func() error { return w.Introduce(w.Members...) })
+	})
 	steps.Define(sc, `the relay loses the room, and all come back`, func() error {
 		return inTurn(w.regainRoom, func() error { return w.Introduce(w.Members...) })
 	})
@@ -149,10 +156,6 @@ func (w *world) loseRoom() error {
 }
 
 func (w *world) regainRoom() error {
-	asks := func() error {
-		_, err := w.nextQuestion()
-		return err
-	}
 	w.Ahead = len(w.records) > 0 // until the members have handed them on
-	return inTurn(w.loseRoom, asks, w.Enter, w.AwaitDigest)
+	return inTurn(w.loseRoom, w.asksAgain, w.Enter, w.AwaitDigest)
 }
