@@ -56,7 +56,12 @@ func (g *Game) change(row Row, value int32) {
 	if !row.IsCount && value != 0 {
 		value = 1
 	}
-	g.put(row.Hash, value)
+	spent := row.Category.HasCounters() && value < g.save.values[row.Hash]
+	if g.put(row.Hash, value); spent {
+		// Saved before the room hears of it: after a kill, the old count would be claimed again.
+		g.save.due = g.now
+		g.saveIfDue()
+	}
 	if g.player != nil && !row.Unshared {
 		_ = g.player.Set(row.Hash, value) // the row is declared, and a save is loaded
 	}
