@@ -22,6 +22,8 @@ type Game struct {
 	Profile        *profile.Memory // outlasts a restart
 	// Observe, if set, gets each event. It may give this game commands.
 	Observe func(player.Event)
+	// Hears, if set, is shown each datagram for this game, and says whether it arrives.
+	Hears func(datagram []byte) bool
 
 	room   *Room
 	host   netip.Addr
@@ -72,6 +74,11 @@ func (g *Game) Crash() {
 	g.Load(g.Save)
 }
 
+// Inject hands the game a datagram from the relay's address, as a forger on its path can.
+func (g *Game) Inject(datagram []byte) {
+	running{g}.Receive(g.room.Network.Now(), node.Endpoint{Remote: relayAddress}, datagram, g.port)
+}
+
 func (g *Game) frame() {
 	for event := range g.Events() {
 		switch event := event.(type) {
@@ -96,8 +103,10 @@ func (g *Game) frame() {
 type running struct{ *Game }
 
 func (g running) Receive(now node.Time, from node.Endpoint, datagram []byte, out node.Sender) {
-	g.Player.Receive(now, from, datagram, out)
-	g.frame()
+	if g.Hears == nil || g.Hears(datagram) {
+		g.Player.Receive(now, from, datagram, out)
+		g.frame()
+	}
 }
 
 func (g running) Wake(now node.Time, out node.Sender) {

@@ -16,9 +16,9 @@ import (
 const Patience = 10 * time.Minute
 
 const (
-	lookPeriod = 100 * time.Millisecond
+	lookPeriod = 500 * time.Millisecond
 	// calm outlasts the second that a maker may wait before it signs, or a player before it takes a new name.
-	calm = 1500 * time.Millisecond
+	calm = 2 * time.Second
 )
 
 // Gather has the first game make the room and the others join it. Then all accept, and the room settles.
@@ -41,7 +41,7 @@ func (g *Game) seated() bool { return g.View().State.Seated() }
 
 // AcceptAll waits until the games in the room know each other, has each accept its offer, and lets the room settle.
 func (r *Room) AcceptAll() error {
-	if err := r.await(func(g *Game, _ []*Game) string { return g.lacksOffer() }); err != nil {
+	if err := r.await(Patience, func(g *Game, _ []*Game) string { return g.lacksOffer() }); err != nil {
 		return err
 	}
 	for _, g := range r.present() {
@@ -56,8 +56,11 @@ func (r *Room) AcceptAll() error {
 
 // Settle runs until every game that is neither idle nor removed is in the room, knows the others, and holds what they hold. If that
 // never comes, as while one has flags that another has not accepted, the error says who lacks what.
-func (r *Room) Settle() error {
-	return r.await(func(g *Game, all []*Game) string {
+func (r *Room) Settle() error { return r.SettleWithin(Patience) }
+
+// SettleWithin is Settle with another limit.
+func (r *Room) SettleWithin(limit time.Duration) error {
+	return r.await(limit, func(g *Game, all []*Game) string {
 		if g.Sums() != all[0].Sums() {
 			return "holds other progress than " + all[0].Name
 		}
@@ -85,9 +88,9 @@ func (r *Room) present() []*Game {
 }
 
 // await runs until no game has lacked anything for a while.
-func (r *Room) await(lacks func(g *Game, all []*Game) string) error {
+func (r *Room) await(limit time.Duration, lacks func(g *Game, all []*Game) string) error {
 	var last error
-	for waited, calmFor := time.Duration(0), time.Duration(0); waited < Patience; waited += lookPeriod {
+	for waited, calmFor := time.Duration(0), time.Duration(0); waited < limit || calmFor > 0; waited += lookPeriod {
 		r.Run(lookPeriod)
 		if err := r.firstLack(lacks); err != nil {
 			last, calmFor = err, 0
@@ -95,7 +98,7 @@ func (r *Room) await(lacks func(g *Game, all []*Game) string) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("the room did not settle in %v: %w", Patience, last)
+	return fmt.Errorf("the room did not settle in %v: %w", limit, last)
 }
 
 func (r *Room) firstLack(lacks func(g *Game, all []*Game) string) error {

@@ -70,6 +70,7 @@ type Player struct {
 	events queue
 	play   play
 	copies copies
+	making making
 	heard  [wire.MaxMembers + 1]hearing
 
 	poolsFailing bool // the profile's last answer was an error, which has been reported

@@ -15,10 +15,13 @@ func (p *Player) onSession(now node.Time, event session.Event) {
 	if _, delivered := event.(session.Delivered); !delivered || p.config.Trace {
 		p.events.add(Session{event})
 	}
+	p.making.note(now, event)
 	switch event := event.(type) {
 	case session.RosterTaken:
 		p.copies.enter(event.Secret)
-		p.engine.SetRoster(now, RosterOf(event.View))
+		roster := RosterOf(event.View)
+		roster.MayHaveCreated = p.making.unanswered
+		p.engine.SetRoster(now, roster)
 	case session.Delivered:
 		p.deliver(event)
 	case session.RoomGone:

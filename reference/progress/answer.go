@@ -1,6 +1,8 @@
 package progress
 
 import (
+	"slices"
+
 	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/node"
 )
@@ -8,13 +10,14 @@ import (
 // answers are the sections that one member is owed.
 type answers struct {
 	owed   uint64 // a bit for each section
+	theirs *message.Sums
 	from   message.SectionIndex
 	mayAsk [message.Sections]node.Time
 }
 
 // ask owes the sections that differ, apart from those just answered. Rule digest.answer.
 func (a *answers) ask(now node.Time, ours, theirs *message.Sums) {
-	a.owed = 0
+	a.owed, a.theirs = 0, theirs
 	for section := range ours {
 		if ours[section] != theirs[section] && now >= a.mayAsk[section] {
 			a.owed |= 1 << section
@@ -43,11 +46,30 @@ func (e *Engine) sendAnswers(send Sender) {
 	for m := e.nextInTurn(); m != nil && e.mayStart(); m = e.nextInTurn() {
 		e.stay.lastServed = m.Seat.Member
 		if e.inGoodStanding(m) {
-			e.sendEntries(send, m.Seat.Member, e.store.Entries(m.answers.next(e.now), e.room.book.Modes))
+			section := m.answers.next(e.now)
+			e.sendEntries(send, m.Seat.Member, lacking(e.store.Entries(section, e.room.book.Modes), m.answers.theirs[section]))
 		} else {
 			m.answers.owed = 0
 		}
 	}
+}
+
+// lacking returns all of a section's entries, unless the member's sum shows that just one of their messages was lost.
+func lacking(entries []message.Entry, theirs message.Sum) []message.Entry {
+	missing := sumOf(entries) - theirs
+	for part := range slices.Chunk(entries, flagsPerMessage) {
+		if sumOf(part) == missing {
+			return part
+		}
+	}
+	return entries
+}
+
+func sumOf(entries []message.Entry) (sum message.Sum) {
+	for _, entry := range entries {
+		sum += entry.Sum()
+	}
+	return sum
 }
 
 // nextInTurn gives each member one section at a time, so that none can take the whole budget. Rule pace.turns.

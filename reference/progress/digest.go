@@ -86,8 +86,18 @@ func (e *Engine) compare(m *member, theirs *message.Sums) {
 	m.sums = theirs
 	m.answers.ask(e.now, &ours, theirs)
 	if ours != *theirs && e.now >= m.mayEcho {
-		m.owedDigest, m.mayEcho = true, e.now.Add(repeatGap)
+		m.echo(e.now)
 	}
+}
+
+func (m *member) echo(now node.Time) { m.owedDigest, m.mayEcho = true, now.Add(repeatGap) }
+
+// askingDue has a game that is catching up ask for what was lost, without waiting for the member's next digest.
+func (e *Engine) askingDue(m *member) node.Time {
+	if due := max(m.mayEcho, e.now); !e.stay.caughtUp && due < m.askUntil {
+		return due
+	}
+	return node.Never
 }
 
 // Rule digest.period.
@@ -106,6 +116,9 @@ func (e *Engine) sendDigests(send Sender) {
 		send(wire.Everyone, digest)
 	}
 	for _, m := range s.members {
+		if e.askingDue(m) == e.now {
+			m.echo(e.now)
+		}
 		if m.owedDigest {
 			m.owedDigest = false
 			send(m.Seat.Member, digest)
@@ -120,12 +133,12 @@ func (e *Engine) digest() message.Message {
 }
 
 func (e *Engine) digestsDue() node.Time {
-	owed := e.stay.digestToAll
+	owed, due := e.stay.digestToAll, e.stay.nextDigest
 	for _, m := range e.stay.members {
-		owed = owed || m.owedDigest
+		owed, due = owed || m.owedDigest, min(due, e.askingDue(m))
 	}
 	if owed {
 		return e.now
 	}
-	return e.stay.nextDigest
+	return due
 }

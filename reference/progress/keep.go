@@ -24,6 +24,13 @@ func (e *Engine) keepSoon() { e.keepDue = min(e.keepDue, e.now.Add(keepDelay)) }
 // keepNow is for what the room cannot hand back. It is kept before anything more is sent.
 func (e *Engine) keepNow() { e.keepDue = e.now }
 
+// keepIfScarce lets no crash undo the find or the use of a key. Rupees and ammunition change too often for that.
+func (e *Engine) keepIfScarce(c *counter) {
+	if c.Category == message.Keys {
+		e.keepNow()
+	}
+}
+
 // keep writes nothing under rules that may be a forger's, or before what was kept has been recalled. Rule pool.restart.
 func (e *Engine) keep() {
 	due, r := e.keepDue, e.room

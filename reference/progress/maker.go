@@ -2,6 +2,7 @@ package progress
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"example.com/coopspec/reference/charter"
@@ -25,7 +26,13 @@ func (e *Engine) IsMaker() bool {
 	if e.stay == nil {
 		return false
 	}
-	return e.room.book.Signer == e.room.self.ID || e.room.book.InForce == nil && e.stay.created
+	return e.room.book.Signer == e.room.self.ID || e.room.book.InForce == nil && (e.stay.created || e.madeUnawares())
+}
+
+// madeUnawares needs every member's word that the room has no rules, so that it never takes another maker's room.
+func (e *Engine) madeUnawares() bool {
+	return e.stay.mayHaveCreated && e.stay.marked == 0 &&
+		!slices.ContainsFunc(e.stay.members, func(m *member) bool { return !m.hadSay || m.carries != 0 })
 }
 
 // SetRules changes the settings, which are the room's rules only if this game is the maker.

@@ -34,6 +34,7 @@ type conduct struct {
 	owedDigest bool
 	mayEcho    node.Time
 	answers    answers
+	askUntil   node.Time // it has just given a new flag, and may have more
 }
 
 func newMember(now node.Time, seat message.Seat) *member {

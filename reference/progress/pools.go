@@ -57,6 +57,7 @@ func (e *Engine) report(c *counter) {
 		held, _ := e.roomOf(c).Stored.Of(e.room.self.ID)
 		if own, changed := c.Report(held, count); changed {
 			e.signOwn(c, own)
+			e.keepIfScarce(c)
 		}
 		c.shown = false
 	case e.mayJoin(c):

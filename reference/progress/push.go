@@ -88,7 +88,7 @@ func (e *Engine) sendPushes(send Sender) {
 	p.stamp(e.now)
 	for p.due() <= e.now && e.mayStart() {
 		var entries []message.Entry
-		for _, c := range p.take(e.now, message.MaxEntryBytes/message.FlagSize) {
+		for _, c := range p.take(e.now, flagsPerMessage) {
 			if entry, counts := e.entry(c); counts && e.otherSchema() == 0 {
 				entries = append(entries, entry)
 			}

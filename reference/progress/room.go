@@ -22,6 +22,8 @@ type Roster struct {
 	Others  []message.Seat
 	Marked  wire.MemberID // as the maker; 0 for none
 	Created bool          // by this game, in this stay
+	// MayHaveCreated says that the relay may have made the room for this game, whose answers were all lost.
+	MayHaveCreated bool
 }
 
 // room is what outlasts leaving, until the game enters a room with another secret.
@@ -42,10 +44,11 @@ type room struct {
 
 // stay is what lasts from entering a room until leaving or losing it.
 type stay struct {
-	entered node.Time
-	members []*member // the others, by number
-	marked  wire.MemberID
-	created bool
+	entered        node.Time
+	members        []*member // the others, by number
+	marked         wire.MemberID
+	created        bool
+	mayHaveCreated bool
 
 	caughtUp    bool
 	mayNextSign node.Time
@@ -64,11 +67,11 @@ func (e *Engine) SetRoster(now node.Time, roster Roster) {
 	}
 	if e.stay == nil {
 		e.stay = &stay{entered: now, nextDigest: now}
-		if e.room.useSeed(e.config.RoomSeed(roster.Secret, roster.Created)) {
+		if e.room.useSeed(e.config.RoomSeed(roster.Secret, roster.Created || roster.MayHaveCreated && roster.Marked == 0)) {
 			e.leavePools()
 		}
 	}
-	e.stay.marked, e.stay.created = roster.Marked, roster.Created
+	e.stay.marked, e.stay.created, e.stay.mayHaveCreated = roster.Marked, roster.Created, roster.MayHaveCreated
 	if e.room.self.Sit(e.room.context, roster.Self, roster.Name) {
 		e.stay.digestToAll = true
 	}

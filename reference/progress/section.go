@@ -40,8 +40,11 @@ func (e *Engine) takeFlag(m *member, f message.Flag) {
 		e.strike(m, f.Category, f.Hash, NotInTable)
 	case f.Value > row.Limit:
 		e.strike(m, f.Category, f.Hash, AboveLimit)
-	case e.store.Merge(f.Hash, f.Value) && e.config.Trace:
-		e.config.Report(EntryReceived{From: m.Seat.Member, Entry: f})
+	case e.store.Merge(f.Hash, f.Value):
+		m.askUntil = e.now.Add(digestPeriod)
+		if e.config.Trace {
+			e.config.Report(EntryReceived{From: m.Seat.Member, Entry: f})
+		}
 	}
 }
 

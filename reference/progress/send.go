@@ -8,6 +8,8 @@ import (
 	"example.com/coopspec/reference/wire"
 )
 
+const flagsPerMessage = message.MaxEntryBytes / message.FlagSize
+
 // mayStart is asked before a push or a whole answer, which may then overdraw the budget. Rule pace.rate.
 func (e *Engine) mayStart() bool { return e.pace.inCredit(e.now) == e.now }
 

@@ -55,6 +55,7 @@ type game struct {
 	save       Save
 	capacities Save
 	playing    bool
+	sent       int // bytes
 	makerSeeds map[secret.Secret]eddsa.Seed
 
 	in      secret.Secret
@@ -160,7 +161,7 @@ func (w *world) announce(room secret.Secret) {
 }
 
 func (g *game) send(to wire.MemberID, m message.Message) {
-	m.Body = bytes.Clone(m.Body)
+	m.Body, g.sent = bytes.Clone(m.Body), g.sent+len(m.Body)
 	for _, other := range g.world.members(g.in) {
 		if other != g && (to == wire.Everyone || to == other.seat.Member) {
 			g.world.path.Send(g.world.now, letter{g.seat, other, g.in, m})
