@@ -23,7 +23,7 @@ linters:
             - { pkg: example.com/coopspec/reference, desc: of the reference a relay needs only wire and node }
             - { pkg: example.com/coopspec/conformance, desc: imports point up the layout }
         judges-import-no-rules:
-          files: ["**/conformance/peer/**", "**/conformance/steps/**", "!$test"]
+          files: ["**/conformance/peer/**", "**/conformance/steps/**", "**/conformance/rooms/ledger/**", "!$test"]
           list-mode: lax
           allow:
             - example.com/coopspec/reference/wire
