@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,19 +28,15 @@ type judging struct {
 	Seed       *uint64           `placeholder:"N" help:"Seed of secrets, ids and payloads (default: a new one)."`
 	Known      string            `placeholder:"FILE|NAME" help:"Failures to expect: a file, or a built-in list: python-relay, c-runtime."`
 	WriteKnown string            `placeholder:"FILE" help:"Write this run's failures as a list for --known, or bring that list up to date."`
-	JSON       string            `name:"json" placeholder:"FILE" help:"Write the report as JSON, whatever the exit status."`
+	Pcap       string            `placeholder:"DIR" help:"Save the datagrams of each failure there, as a capture for Wireshark."`
+	reportFiles
 }
 
 func (j *judging) Validate() error {
 	if j.Jobs < 1 {
 		return errors.New("--jobs must be 1 or more")
 	}
-	for _, path := range []string{j.JSON, j.WriteKnown} {
-		if _, err := os.Stat(filepath.Dir(path)); err != nil { // now, and not after a run of minutes
-			return fmt.Errorf("cannot write %s; make its folder first: %w", path, err)
-		}
-	}
-	return nil
+	return checkOutputs(j.JSON, j.JUnit, j.HTML, j.WriteKnown)
 }
 
 // judge runs scenarios against the subject that open returns. words are the command line up to the common flags.
@@ -49,16 +44,15 @@ func (j *judging) judge(s *session, words []string, scenarios []*catalog.Scenari
 	if j.Seed == nil {
 		j.Seed = new(uint64(rand.Uint32()))
 	}
-	r := &report.Report{Seed: *j.Seed, Strict: j.Strict, Require: j.Require, Rerun: j.rerun(words)}
-	began := time.Now()
+	r := &report.Report{Seed: *j.Seed, Strict: j.Strict, Require: j.Require, Rerun: j.rerun(words), Began: time.Now()}
 	r.Err = j.fill(s, r, scenarios, open)
-	r.Took = time.Since(began)
+	r.Took = time.Since(r.Began)
+	if j.Pcap != "" {
+		r.Err = errors.Join(r.Err, r.SaveCaptures(j.Pcap))
+	}
 	s.status, _ = r.Status()
 
-	var written error
-	if j.JSON != "" {
-		written = r.WriteJSON(j.JSON)
-	}
+	written := j.write(r)
 	if len(r.Results) > 0 {
 		r.WriteText(os.Stdout)
 	}
@@ -80,6 +74,11 @@ func (j *judging) fill(s *session, r *report.Report, scenarios []*catalog.Scenar
 	if j.WriteKnown != "" {
 		if knownFile, err = run.OpenKnownFile(j.WriteKnown, s.suite.Scenarios()); err != nil {
 			return err
+		}
+	}
+	if j.Pcap != "" {
+		if err = os.MkdirAll(j.Pcap, 0o777); err != nil {
+			return fmt.Errorf("--pcap takes a folder: %w", err)
 		}
 	}
 	subjects, err := open()

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -27,6 +26,7 @@ type commands struct {
 	Client  clientCommand  `cmd:"" set:"jobs=1" help:"Judge a game or any other client over UDP, as its relay and all other members."`
 	Load    loadCommand    `cmd:"" help:"Drive a relay that conform starts with real rooms, and measure it."`
 	Rules   rulesCommand   `cmd:"" help:"List the rules, or show one with its scenarios and its part of the manual."`
+	Report  reportCommand  `cmd:"" help:"Set the JSON reports of several implementations side by side."`
 	Vectors vectorsCommand `cmd:"" help:"Write the language-neutral byte vectors into a folder."`
 }
 
@@ -55,9 +55,7 @@ func execute(args []string) report.Status {
 	parsed, err := parser.Parse(args)
 	if err != nil {
 		err = fmt.Errorf("%w\nSee conform --help", err)
-		if path := jsonPathIn(args); path != "" {
-			_ = (&report.Report{Err: err}).WriteJSON(path) // the usage error is the one to show
-		}
+		reportUsageError(args, err)
 	} else if s.suite, err = catalog.Load(features.Files); err == nil {
 		err = parsed.Run(s)
 	}
@@ -66,17 +64,4 @@ func execute(args []string) report.Status {
 		return report.CannotJudge
 	}
 	return s.status
-}
-
-// jsonPathIn finds --json in a command line that does not parse, so that no earlier report is taken for this run's.
-func jsonPathIn(args []string) string {
-	for i, arg := range args {
-		if path, ok := strings.CutPrefix(arg, "--json="); ok {
-			return path
-		}
-		if arg == "--json" && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") {
-			return args[i+1]
-		}
-	}
-	return ""
 }

@@ -2,18 +2,24 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"text/tabwriter"
 
 	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/conformance/report"
+	"example.com/coopspec/features"
 	"example.com/coopspec/spec"
 	"example.com/coopspec/vectors"
 )
 
 type rulesCommand struct {
 	Pattern catalog.Pattern `arg:"" optional:"" default:"*" help:"A rule's name, or a glob over names, folders and files."`
+	HTML    string          `name:"html" placeholder:"FILE" help:"Write these rules with their examples as one web page."`
 }
+
+func (c *rulesCommand) Validate() error { return checkOutputs(c.HTML) }
 
 func (c *rulesCommand) Run(s *session) error {
 	scenarios, err := catalog.Select(s.suite.Scenarios(), []catalog.Pattern{c.Pattern})
@@ -24,7 +30,10 @@ func (c *rulesCommand) Run(s *session) error {
 	for _, scenario := range scenarios {
 		rules = append(rules, scenario.Rule)
 	}
-	if rules = slices.Compact(rules); len(rules) == 1 {
+	if rules = slices.Compact(rules); c.HTML != "" {
+		return writeFile(c.HTML, func(out io.Writer) error { return report.WriteRules(out, features.Files, rules) })
+	}
+	if len(rules) == 1 {
 		showRule(rules[0])
 		return nil
 	}

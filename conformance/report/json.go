@@ -2,7 +2,7 @@ package report
 
 import (
 	"encoding/json"
-	"os"
+	"io"
 	"time"
 
 	"example.com/coopspec/conformance/catalog"
@@ -28,28 +28,30 @@ type jsonReport struct {
 }
 
 type jsonScenario struct {
-	Rule      string          `json:"rule"`
-	Name      string          `json:"name"`
-	ID        string          `json:"id"`
-	Level     catalog.Level   `json:"level"`
-	Basis     catalog.Basis   `json:"basis"`
-	Verdict   catalog.Verdict `json:"verdict"`
-	Reason    string          `json:"reason"`
-	File      string          `json:"file"`
-	Line      int             `json:"line"`
-	Attempts  int             `json:"attempts"`
-	Retried   []string        `json:"retried,omitempty"`
-	Seconds   float64         `json:"seconds"`
-	Step      string          `json:"step,omitempty"`
-	Expected  string          `json:"expected,omitempty"`
-	Came      string          `json:"came,omitempty"`
-	Datagrams []trace.Line    `json:"datagrams,omitempty"`
+	Rule       string          `json:"rule"`
+	Name       string          `json:"name"`
+	ID         string          `json:"id"`
+	Level      catalog.Level   `json:"level"`
+	Basis      catalog.Basis   `json:"basis"`
+	Verdict    catalog.Verdict `json:"verdict"`
+	Reason     string          `json:"reason"`
+	File       string          `json:"file"`
+	Line       int             `json:"line"`
+	Attempts   int             `json:"attempts"`
+	Retried    []string        `json:"retried,omitempty"`
+	Seconds    float64         `json:"seconds"`
+	Step       string          `json:"step,omitempty"`
+	Expected   string          `json:"expected,omitempty"`
+	Came       string          `json:"came,omitempty"`
+	Datagrams  []trace.Line    `json:"datagrams,omitempty"`
+	Capture    string          `json:"capture,omitempty"`
+	SecretFile string          `json:"secret_file,omitempty"`
 }
 
 func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
 
-// WriteJSON replaces the file at path with the report.
-func (r *Report) WriteJSON(path string) error {
+// WriteJSON writes the report for a program.
+func (r *Report) WriteJSON(out io.Writer) error {
 	j := jsonReport{
 		Format: jsonFormat, Subject: r.Subject, Seed: r.Seed, Strict: r.Strict, Seconds: seconds(r.Took),
 		Counts: map[catalog.Verdict]int{}, Required: r.coverage(), Notes: r.Notes, Scenarios: []jsonScenario{},
@@ -68,15 +70,18 @@ func (r *Report) WriteJSON(path string) error {
 			Verdict: result.Verdict, Reason: result.Reason, File: "features/" + s.Rule.File, Line: s.Line,
 			Attempts: result.Attempts, Retried: result.Retried, Seconds: seconds(result.Took),
 			Expected: result.Mismatch.Expected, Came: result.Mismatch.Came, Datagrams: result.Datagrams,
+			Capture: r.captures[s].path, SecretFile: r.captures[s].secretPath,
 		}
 		if result.Step != nil {
 			scenario.Step = result.Step.Text
 		}
 		j.Scenarios = append(j.Scenarios, scenario)
 	}
-	text, err := json.MarshalIndent(j, "", "  ")
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, append(text, '\n'), 0o666)
+	return writeJSON(out, j)
+}
+
+func writeJSON[Document jsonReport | jsonComparison](out io.Writer, document Document) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
 }

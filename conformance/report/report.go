@@ -1,4 +1,5 @@
-// Package report turns a run's results into text, JSON and an exit status.
+// Package report turns a run's results into an exit status, text, JSON, JUnit XML, a web page and captures, and sets
+// the results of several runs side by side.
 package report
 
 import (
@@ -20,6 +21,11 @@ const (
 	CannotJudge Status = 2
 )
 
+// headline is the status in a report's own words.
+func (s Status) headline() string {
+	return map[Status]string{Conforms: "OK", Fails: "FAILED", CannotJudge: "NO VERDICT"}[s]
+}
+
 // Report is all that is known after a run, or in place of one.
 type Report struct {
 	Subject string
@@ -31,9 +37,12 @@ type Report struct {
 
 	Results []run.Result
 	Notes   []string
+	Began   time.Time
 	Took    time.Duration
 	// Err is why the run did not start or did not end.
 	Err error
+
+	captures map[*catalog.Scenario]capture
 }
 
 // counts reports whether the result bears on the exit status.
@@ -51,6 +60,11 @@ func (r *Report) with(verdict catalog.Verdict) []run.Result {
 
 func (r *Report) counting(verdict catalog.Verdict) int {
 	return len(r.where(func(result run.Result) bool { return result.Verdict == verdict && r.counts(result) }))
+}
+
+// troubled reports whether the scenario was tried and did not pass.
+func troubled(result run.Result) bool {
+	return result.Verdict != catalog.Pass && result.Verdict != catalog.Skipped
 }
 
 // stale reports whether the scenario passed although the known list says that it fails.
@@ -93,6 +107,10 @@ type Coverage struct {
 	Rules     int `json:"rules"`
 	NotJudged int `json:"not_judged"`
 	InPart    int `json:"judged_in_part"`
+}
+
+func (c Coverage) String() string {
+	return fmt.Sprintf("%d of %s not judged, and %d more only in part.", c.NotJudged, count(c.Rules, "required rule"), c.InPart)
 }
 
 func (r *Report) coverage() (c Coverage) {

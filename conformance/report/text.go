@@ -33,19 +33,33 @@ func (r *Report) WriteText(out io.Writer) {
 		fmt.Fprintf(out, "%s\n\n", note)
 	}
 
-	var counts []string
-	for _, verdict := range catalog.Verdicts {
-		counts = append(counts, fmt.Sprint(len(r.with(verdict)), " ", verdict))
-	}
 	fmt.Fprintf(out, "Judged %s in %v, seed %d.\n", safe(r.Subject), r.Took.Round(100*time.Millisecond), r.Seed)
-	fmt.Fprintf(out, "%s: %s.\n", count(len(r.Results), "scenario"), strings.Join(counts, ", "))
+	fmt.Fprintln(out, r.tally())
 	if advisory := len(r.with(catalog.Fail)) - r.counting(catalog.Fail); advisory > 0 {
 		fmt.Fprintf(out, "Advisory failures, which count only with --strict: %d.\n", advisory)
 	}
 	status, why := r.Status()
-	fmt.Fprintf(out, "%s: %s.\n", map[Status]string{Conforms: "OK", Fails: "FAILED", CannotJudge: "NO VERDICT"}[status], why)
-	c := r.coverage()
-	fmt.Fprintf(out, "%d of %s not judged, and %d more only in part.\n", c.NotJudged, count(c.Rules, "required rule"), c.InPart)
+	fmt.Fprintf(out, "%s: %s.\n", status.headline(), why)
+	fmt.Fprintln(out, r.coverage())
+}
+
+func (r *Report) tally() string {
+	var counts []string
+	for _, verdict := range catalog.Verdicts {
+		counts = append(counts, fmt.Sprint(len(r.with(verdict)), " ", verdict))
+	}
+	return fmt.Sprintf("%s: %s.", count(len(r.Results), "scenario"), strings.Join(counts, ", "))
+}
+
+// held returns the steps before the one that did not hold.
+func held(result run.Result) []catalog.Step {
+	steps := result.Scenario.Steps
+	for i := range steps {
+		if &steps[i] == result.Step {
+			return steps[:i]
+		}
+	}
+	return steps
 }
 
 // writeFailures shows each failure in full. One fault often stops many scenarios before they reach their own rule, so
@@ -74,14 +88,13 @@ func (r *Report) writeProblem(out io.Writer, result run.Result) {
 	s, rule := result.Scenario, result.Scenario.Rule
 	fmt.Fprintf(out, "%s %s (%s: %s)\n", strings.ToUpper(string(result.Verdict)), rule.Name, rule.Level(), rule.Basis.Meaning())
 	fmt.Fprintf(out, "  Rule: %s\n  Example: %s (features/%s:%d)\n", rule.Sentence, s.Name, rule.File, s.Line)
-	for i := range s.Steps {
-		if &s.Steps[i] == result.Step {
-			fmt.Fprintf(out, "    > %s\n", result.Step.Text)
-			break
-		}
-		fmt.Fprintf(out, "      %s\n", s.Steps[i].Text)
+	for _, step := range held(result) {
+		fmt.Fprintf(out, "      %s\n", step.Text)
 	}
-	if result.Verdict == catalog.Fail {
+	if result.Step != nil {
+		fmt.Fprintf(out, "    > %s\n", result.Step.Text)
+	}
+	if result.Verdict != catalog.Inconclusive {
 		fmt.Fprintf(out, "  Expected: %s\n  Came:     %s\n", safe(result.Mismatch.Expected), safe(result.Mismatch.Came))
 	} else {
 		fmt.Fprintf(out, "  Why: %s\n", safe(result.Reason))
@@ -93,11 +106,14 @@ func (r *Report) writeProblem(out io.Writer, result run.Result) {
 		fmt.Fprintln(out, "  Last datagrams, without keep-alives and unchanged rosters:")
 	}
 	for _, d := range result.Datagrams {
-		fmt.Fprintf(out, "    %7.3f s  %-16s %s", d.Seconds, d.From+" > "+d.To, d.Datagram)
+		fmt.Fprintf(out, "    %7.3f s  %-16s %s", d.Seconds, safe(d.From+" > "+d.To), d.Datagram)
 		if d.More > 0 {
 			fmt.Fprintf(out, " (and %d more like it)", d.More)
 		}
 		fmt.Fprintln(out)
+	}
+	if saved, ok := r.captures[s]; ok {
+		fmt.Fprintf(out, "  All datagrams: %s\n", safe(saved.String()))
 	}
 	fmt.Fprintf(out, "  Run it alone: %s\n\n", safe(r.Rerun(s)))
 }

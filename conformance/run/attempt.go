@@ -14,6 +14,7 @@ import (
 	"example.com/coopspec/conformance/steps/relaysteps"
 	"example.com/coopspec/conformance/steps/wiresteps"
 	"example.com/coopspec/conformance/trace"
+	"example.com/coopspec/reference/secret"
 )
 
 // attempt is one run of one scenario.
@@ -22,6 +23,8 @@ type attempt struct {
 	stepsRun  int           // that held
 	step      *catalog.Step // the one that did not
 	datagrams []trace.Line
+	frames    []trace.Frame
+	secret    secret.Secret
 }
 
 func (r *runner) attempt(s *catalog.Scenario, number int, try func(*rand.ChaCha8, bool) attempt) (a attempt) {
@@ -50,7 +53,7 @@ func (r *runner) onRelay(ctx context.Context, s *catalog.Scenario, random *rand.
 func (a attempt) end(weigh func(error) (trace.Recorder, error), shownDatagrams int) attempt {
 	record, outcome := weigh(a.outcome)
 	if a.outcome = outcome; outcome != nil {
-		a.datagrams = record.Last(shownDatagrams)
+		a.datagrams, a.frames = record.Last(shownDatagrams), record.Frames()
 	}
 	return a
 }

@@ -60,6 +60,7 @@ func onLane(ctx context.Context, lane *subject.Lane, s *catalog.Scenario, random
 		return attempt{outcome: err}
 	}
 	a := runSteps(s, func(sc *godog.ScenarioContext) { clientsteps.Register(sc, stage, s) })
+	a.secret = stage.Secret
 	return a.end(lane.End, shownDatagrams)
 }
 

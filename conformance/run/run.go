@@ -14,6 +14,7 @@ import (
 	"example.com/coopspec/conformance/catalog"
 	"example.com/coopspec/conformance/subject"
 	"example.com/coopspec/conformance/trace"
+	"example.com/coopspec/reference/secret"
 )
 
 const (
@@ -47,6 +48,8 @@ type Result struct {
 	Step      *catalog.Step
 	Mismatch  catalog.Mismatch
 	Datagrams []trace.Line
+	Frames    []trace.Frame
+	Secret    secret.Secret // of a client's room
 
 	// Listed is the entry of the known list that names the scenario, if any.
 	Listed *KnownEntry
@@ -183,7 +186,7 @@ func (r *runner) judge(ctx context.Context, result *Result, try func(random *ran
 		if ctx.Err() != nil {
 			break
 		}
-		result.Step, result.Datagrams = a.step, a.datagrams
+		result.Step, result.Datagrams, result.Frames, result.Secret = a.step, a.datagrams, a.frames, a.secret
 		mismatch, mismatched := errors.AsType[catalog.Mismatch](a.outcome)
 		_, undecided := errors.AsType[catalog.Undecided](a.outcome)
 		_, outOfReach := errors.AsType[catalog.OutOfReach](a.outcome)

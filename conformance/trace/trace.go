@@ -3,6 +3,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/coopspec/reference/wire"
@@ -17,6 +18,9 @@ type Frame struct {
 	Note    string // what is odd about it
 	Routine bool   // a keep-alive or a roster that says nothing new
 }
+
+// Relay is the relay's name in a Line.
+const Relay = "relay"
 
 const kept = 4096
 
@@ -33,11 +37,15 @@ func (r *Recorder) Add(f Frame) {
 	r.frames = append(r.frames, f)
 }
 
+// Frames returns all that is kept, routine frames too.
+func (r *Recorder) Frames() []Frame { return r.frames }
+
 // Line is a frame in words.
 type Line struct {
 	Seconds  float64 `json:"seconds"`
 	From     string  `json:"from"`
 	To       string  `json:"to"`
+	Member   string  `json:"member,omitempty"` // the scripted one whose message the relay hands on
 	Datagram string  `json:"datagram"`
 	More     int     `json:"more,omitempty"` // later frames of the same kind, which it stands for
 }
@@ -68,15 +76,20 @@ func (r *Recorder) Last(count int) []Line {
 	}
 	var lines []Line
 	for i := max(0, len(shown)-count); i < len(shown); i++ {
-		lines = append(lines, shown[i].line(more[i]))
+		line := shown[i].Line()
+		line.More = more[i]
+		lines = append(lines, line)
 	}
 	return lines
 }
 
-func (f Frame) line(more int) Line {
-	l := Line{Seconds: f.At.Round(time.Millisecond).Seconds(), From: "relay", To: f.Player, Datagram: Describe(f.Bytes), More: more}
+// Line puts the frame into words.
+func (f Frame) Line() Line {
+	l := Line{Seconds: f.At.Round(time.Millisecond).Seconds(), From: Relay, To: f.Player, Datagram: Describe(f.Bytes)}
 	if f.Sent {
 		l.From, l.To = l.To, l.From
+	} else if name, _, spoken := strings.Cut(f.Note, ": session "); spoken { // a scripted member's name, then [Sealed]
+		l.Member = wire.CleanName(name)
 	}
 	if f.Note != "" {
 		l.Datagram += " [" + wire.Clean(f.Note, wire.MaxDatagram) + "]"
