@@ -123,7 +123,7 @@ func TestAGameAtItsTitleScreenKnowsItInTimeAndGetsNoValue(t *testing.T) {
 	dag := r.outsider(declare(0), nil)
 	r.Run(time.Second)
 	assert.Equal(t, progress.OfferAccepted, dag.Offer().State)
-	assert.Equal(t, identity.Identified, m.member("Dag").Status)
+	assert.Equal(t, identity.Identified, m.dag().Status)
 	r.Run(10 * time.Second)
 	assert.NotContains(t, delivered(dag), message.KindSection)
 
@@ -155,7 +155,7 @@ func TestAStrangerDoesNotChooseTheSchema(t *testing.T) {
 	r.until("the maker's flags are held", func() bool { return len(m.Flags()) > 0 })
 	r.Run(5 * time.Second)
 	assert.Equal(t, profile.Values{chest: 1}, m.values())
-	assert.Equal(t, message.SchemaOf(0, declare(1).Table), m.member("Dag").OtherSchema)
+	assert.Equal(t, message.SchemaOf(0, declare(1).Table), m.dag().OtherSchema)
 	assert.Equal(t, schema, dag.Offer().OtherSchema)
 }
 
@@ -195,14 +195,14 @@ func TestItHoldsAnAdmittedKeyToEachCategorysLimit(t *testing.T) {
 		within[hash], above[hash+1] = limit, limit+1
 	}
 	dag := r.outsider(lax, profile.Values{})
-	r.until("Dag is admitted", func() bool { return m.member("Dag").Admitted })
+	r.until("Dag is admitted", func() bool { return m.dag().Admitted })
 	r.leave(r.mira)
 	for _, values := range []profile.Values{above, within} {
 		for hash, value := range values {
 			require.NoError(t, dag.Set(hash, value))
 		}
 	}
-	r.until("Dag is ignored", func() bool { return m.member("Dag").Ignored })
+	r.until("Dag is ignored", func() bool { return m.dag().Ignored })
 	assert.Equal(t, within, m.values())
 }
 

@@ -178,9 +178,9 @@ func (m started) values() profile.Values {
 	return values
 }
 
-func (m started) member(name string) progress.MirroredMember {
+func (m started) dag() progress.MirroredMember {
 	for _, member := range m.View().Members {
-		if member.Name == name {
+		if member.Name == "Dag" {
 			return member
 		}
 	}
