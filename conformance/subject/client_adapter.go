@@ -139,7 +139,7 @@ func (g *adapterGame) noMoreLines(what string) error {
 
 func (g *adapterGame) broken(format string, args ...any) error {
 	g.running = false
-	return catalog.Unreachable(fmt.Sprintf(format, args...) + "\n" + g.lastLines())
+	return catalog.Unreachable(fmt.Sprintf(format, args...) + "\n" + g.LastOutput())
 }
 
 func (g *adapterGame) Start(ctx context.Context, settings adapter.Settings) error {

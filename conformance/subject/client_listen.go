@@ -49,6 +49,7 @@ func (attendedGame) Ended() error                              { return nil }
 func (attendedGame) Can(adapter.Capability) bool               { return false }
 func (attendedGame) Do(adapter.Command) (adapter.Reply, error) { return adapter.Reply{}, errAttended }
 func (attendedGame) Log() string                               { return "" }
+func (attendedGame) LastOutput() string                        { return "" }
 func (attendedGame) WriteIni(string) error                     { return errAttended }
 func (attendedGame) Profile() string                           { return "" }
 func (g attendedGame) Tell(request string)                     { fmt.Fprintf(g.person, "\n%s\n\n", request) }

@@ -92,7 +92,7 @@ func (c *child) launch(ctx context.Context) (err error) {
 		return fmt.Errorf("the command ended before it answered: %w", ended)
 	}
 	return fmt.Errorf("no answer from the command within %v (%w).\nIt must serve UDP on 127.0.0.1 at %s; if it only starts slowly, raise --wait.\n%s",
-		c.options.Wait, silence, portPlaceholder, c.lastLines())
+		c.options.Wait, silence, portPlaceholder, c.LastOutput())
 }
 
 func (c *child) Ended() error        { return c.process.ended(&c.output) }

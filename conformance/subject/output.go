@@ -36,8 +36,8 @@ func (o *output) Log() string {
 	return string(o.text)
 }
 
-// lastLines is for the end of an error message.
-func (o *output) lastLines() string {
+// LastOutput is for the end of an error message.
+func (o *output) LastOutput() string {
 	text := strings.TrimSpace(o.Log())
 	if text == "" {
 		return "It printed nothing."

@@ -58,5 +58,5 @@ func (p *process) ended(printed *output) error {
 	if p.running.Err() == nil {
 		return nil
 	}
-	return errors.New(p.cmd.ProcessState.String() + ". " + printed.lastLines())
+	return errors.New(p.cmd.ProcessState.String() + ". " + printed.LastOutput())
 }

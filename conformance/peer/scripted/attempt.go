@@ -67,10 +67,13 @@ func (s *Stage) AwaitFirstAttempt() error {
 		return nil
 	}
 	cause := fmt.Sprintf("no CONNECT came from the game within %v; it must take the NX2NAVI_COOP variables, and if it only starts slowly, raise --wait", s.StartTime)
+	if len(s.Game.Strangers) > 0 {
+		cause = "the game's CONNECT does not have the locator of the secret that it was given, in NX2NAVI_COOP_ROOM"
+	}
 	if ended := s.Driver.Ended(); ended != nil {
 		cause = "the game ended before it asked for a place: " + ended.Error()
-	} else if len(s.Game.Strangers) > 0 {
-		cause = "the game's CONNECT does not have the locator of the secret that it was given, in NX2NAVI_COOP_ROOM"
+	} else {
+		cause += ". " + s.Driver.LastOutput()
 	}
 	if *s.Habits.asks.known.Load() {
 		return catalog.Undecided(cause)

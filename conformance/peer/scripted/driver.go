@@ -28,6 +28,8 @@ type Driver interface {
 	Do(adapter.Command) (adapter.Reply, error)
 	// Log returns what this start has printed.
 	Log() string
+	// LastOutput returns the end of that, for an error message.
+	LastOutput() string
 	// WriteIni puts these lines into the ini file, in place of those of the last call.
 	WriteIni(lines string) error
 	// Profile is the folder that conform made for the game, or "".
