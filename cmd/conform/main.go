@@ -25,6 +25,7 @@ type commands struct {
 	Relay   relayCommand   `cmd:"" help:"Judge a relay over UDP: one that is running, or one that conform starts."`
 	Client  clientCommand  `cmd:"" set:"jobs=1" help:"Judge a game or any other client over UDP, as its relay and all other members."`
 	Load    loadCommand    `cmd:"" help:"Drive a relay that conform starts with real rooms, and measure it."`
+	Impair  impairCommand  `cmd:"" help:"Be a bad network between clients and a relay: a UDP proxy that delays, loses, repeats and reorders."`
 	Rules   rulesCommand   `cmd:"" help:"List the rules, or show one with its scenarios and its part of the manual."`
 	Report  reportCommand  `cmd:"" help:"Set the JSON reports of several implementations side by side."`
 	Vectors vectorsCommand `cmd:"" help:"Write the language-neutral byte vectors into a folder."`

@@ -22,7 +22,7 @@ type Options struct {
 func Running(ctx context.Context, target string, options Options) (*Relay, error) {
 	ctx, cancel := context.WithTimeout(ctx, options.Wait)
 	defer cancel()
-	addresses, err := resolve(ctx, target)
+	addresses, err := Resolve(ctx, target)
 	if err != nil {
 		return nil, err
 	}
@@ -41,8 +41,8 @@ func Running(ctx context.Context, target string, options Options) (*Relay, error
 	return r, nil
 }
 
-// resolve returns at most one address of each family, IPv4 first, since only its loopback has spare addresses.
-func resolve(ctx context.Context, text string) ([]netip.AddrPort, error) {
+// Resolve returns at most one address of each family, IPv4 first, since only its loopback has spare addresses.
+func Resolve(ctx context.Context, text string) ([]netip.AddrPort, error) {
 	target, err := address.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%q: %w", text, err)

@@ -9,7 +9,7 @@ import (
 )
 
 func TestARelaysAddressMustBeThatOfOneMachine(t *testing.T) {
-	addresses, err := resolve(t.Context(), "[::1]")
+	addresses, err := Resolve(t.Context(), "[::1]")
 	require.NoError(t, err)
 	assert.Equal(t, []netip.AddrPort{netip.MustParseAddrPort("[::1]:24680")}, addresses)
 
@@ -18,7 +18,7 @@ func TestARelaysAddressMustBeThatOfOneMachine(t *testing.T) {
 		"0.0.0.0:9":   "use 127.0.0.1:9",
 		"ff02::1":     "not the address of one machine",
 	} {
-		_, err := resolve(t.Context(), target)
+		_, err := Resolve(t.Context(), target)
 		assert.ErrorContains(t, err, want)
 	}
 }
