@@ -27,6 +27,12 @@ Feature: Making and joining a room
       And the roster lists Mira and Tomas
       And each member has a token of its own
 
+    @own-network
+    Example: A copied client id gets no copy of the token
+      Given a room of Mira
+      When Eve asks to join with Mira's client id
+      Then Eve is not given Mira's token
+
   @join.answers @promised
   Rule: CHALLENGE, JOINED and ERROR echo the CONNECT's nonce and carry its locator's tag
 
@@ -60,6 +66,17 @@ Feature: Making and joining a room
       And Noor sends that CONNECT again
       Then Noor is admitted
 
+    @own-network
+    Scenario Outline: A locator that is wrong only in its <end> byte
+      Given a room of Mira
+      When Eve asks to join with the locator but for its <end> byte
+      Then Eve is refused with ERROR 1 (no such room)
+
+      Examples: Both ends
+        | end   |
+        | first |
+        | last  |
+
   @join.create-open @promised
   Rule: A create is refused while the room is open
 
@@ -89,6 +106,14 @@ Feature: Making and joining a room
       When Ines sends that CONNECT again 3 times
       Then Ines is admitted as the same member
       And the roster lists Mira, Tomas and Ines
+
+    @own-network
+    Example: The token of the last JOINED is good
+      Given a room of Mira and Tomas
+      When Mira sends that CONNECT again
+      Then Mira is admitted as the maker
+      When Mira asks to rejoin
+      Then Mira is admitted as the maker
 
   @join.same-ip @promised
   Rule: Players behind one IP address are separate members
@@ -120,6 +145,13 @@ Feature: Making and joining a room
       And Jun has left
       When Jun asks to join
       Then Jun is admitted
+
+    @own-network
+    Example: A silent member keeps its place until it is dropped
+      Given a room of 8 players
+      And Jun has been silent for 12 s
+      When Noor asks to join
+      Then Noor is refused with ERROR 2 (room full)
 
   @join.full-again @promised
   Rule: An attempt refused for a full room can be sent again
@@ -161,6 +193,20 @@ Feature: Making and joining a room
       Given a room of Mira, Tomas and Ines
       And Ines has left
       When Eve asks to join with Ines's session
+      Then Eve is refused with ERROR 9 (session used)
+
+    @own-network
+    Example: The session that a rejoin brought
+      Given a room of Mira and Tomas
+      And Tomas has rejoined
+      When Eve asks to join with Tomas's session
+      Then Eve is refused with ERROR 9 (session used)
+
+    @own-network
+    Example: The session that made the room, after the room was empty
+      Given a room of Mira and Tomas
+      And everyone has left
+      When Eve asks to join with Mira's session
       Then Eve is refused with ERROR 9 (session used)
 
   @join.session-memory @promised

@@ -25,6 +25,12 @@ Feature: Proving an address
       When Ines answers the challenge
       Then Ines is admitted
 
+    @own-network
+    Example: CONNECTs from a forged address cost its network no join
+      Given Eve has sent CONNECTs, 5 at once
+      When 1 s passes
+      Then Eve's network has 20 joins left
+
   @challenge.no-amplification @promised
   Rule: An address that has answered no challenge gets no more bytes than it sent
 
@@ -88,6 +94,17 @@ Feature: Proving an address
         | place              |
         | another IP address |
         | another network    |
+
+    Scenario Outline: A cookie of which only the <end> two bytes are right
+      Given a room of Mira, Tomas and Ines
+      And Eve has sent one CONNECT to join
+      When Eve answers the challenge with only the <end> two bytes of the cookie
+      Then Eve is not admitted
+
+      Examples: Both ends
+        | end   |
+        | first |
+        | last  |
 
   @challenge.cookie-port @observed
   Rule: A cookie is good for one port, and a bad one draws a new challenge

@@ -36,6 +36,13 @@ Feature: The roster
       When Ines joins
       Then the roster marks nobody as the maker
 
+    @own-network
+    Example: The mark does not pass on when the maker is dropped
+      Given a room of Mira and Tomas
+      When Mira is silent for 17 s
+      Then Mira is out of the room
+      And the roster marks nobody as the maker
+
   @roster.leave @promised
   Rule: A LEAVE takes its sender out of the room
 
@@ -102,6 +109,13 @@ Feature: The roster
       When Ines is silent for 18 s
       Then each of the others has had the roster without Ines 3 times
 
+    @own-network
+    Example: A change during the repeats of another has its own
+      Given a room of Mira, Tomas and Ines
+      And 0.6 s have passed
+      When Ines leaves
+      Then each member gets the new roster again after 0.25 s and after 0.75 s
+
   @roster.periodic @promised
   Rule: The roster goes out every 5 s
 
@@ -109,6 +123,12 @@ Feature: The roster
 
     Example: A room in which nothing changes
       Given a room of Mira, Tomas and Ines
+      When 13 s pass
+      Then each member has had the roster at least every 5 s
+
+    @own-network
+    Example: A maker who waits alone
+      Given a room of Mira
       When 13 s pass
       Then each member has had the roster at least every 5 s
 
@@ -158,11 +178,16 @@ Feature: The roster
       Examples: Names of 24 bytes
         | script        | name                     |
         | ASCII         | Noor of the Eastern Isle |
-        | mixed scripts | Zoë みどりのもり!        |
+        | mixed scripts | Zoë みどりのもり!              |
 
     Example: A name of 25 bytes spoils no roster
       Given a room of Mira and Tomas
       When Eve asks to join with a name of 25 bytes
+      Then a game could read every roster that the relay sent
+
+    Example: A name that is no UTF-8 spoils no roster
+      Given a room of Mira and Tomas
+      When Eve asks to join with a name of 24 invalid bytes
       Then a game could read every roster that the relay sent
 
   @roster.clean-names @observed

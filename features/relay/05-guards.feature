@@ -6,7 +6,7 @@ Feature: What the relay does not act on
   newcomer sends the CONNECT. Each is right in all but the one thing that is named.
 
   @guard.framing @needed
-  Rule: A datagram that is not well framed is ignored
+  Rule: A datagram that is not well framed is ignored, and no garbage stops the relay
 
     Scenario Outline: Datagrams with <flaw>
       Given a room of Mira, Tomas and Ines
@@ -26,6 +26,11 @@ Feature: What the relay does not act on
       When Eve sends random datagrams of 0, 1, 23, 24, 25, 1200, 1201 and 1400 bytes
       Then Eve is sent nothing
       And everyone is still in the room
+
+    Example: Well framed datagrams whose payloads end early
+      Given a room of Mira, Tomas and Ines
+      When a CONNECT, a PING and a DATA are sent, with payloads cut to 0, 1, 3, 13, 17, 41, 42, 43 and 60 bytes
+      Then everyone is still in the room
 
     @removes
     Example: The same datagrams without a flaw
@@ -106,6 +111,11 @@ Feature: What the relay does not act on
         | Noor  | join            |
         | Noor  | make a new room |
         | Tomas | rejoin          |
+
+    Example: A rejoin that needs no challenge still needs the tag
+      Given a room of Mira, Tomas and Ines
+      When Tomas asks to rejoin with the same session and a wrong tag
+      Then Tomas is not admitted
 
   @guard.connect-tag-answer @observed
   Rule: A proven address is told that its CONNECT's tag is wrong

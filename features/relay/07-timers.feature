@@ -20,6 +20,18 @@ Feature: Silence and empty rooms
       Then Tomas is out of the room
       When Ines sends a message to everyone
       Then it reaches Mira and nobody else
+      When Ines sends a message to Tomas
+      Then it reaches nobody
+      When Tomas sends a message to everyone
+      Then it reaches nobody
+
+    @own-network
+    Example: A rejoin starts the 15 s again
+      Given a room of Mira and Tomas
+      And Tomas has been silent for 9 s
+      And Tomas has rejoined
+      When Tomas sends nothing for 9 s
+      Then Tomas's PING is answered
 
     @own-network
     Example: Messages keep a member in as PINGs do
@@ -34,6 +46,14 @@ Feature: Silence and empty rooms
       And Tomas has fallen silent
       And Mira keeps sending messages to Tomas, 1 a second
       When Tomas sends PINGs with a wrong tag, 1 a second for 17 s
+      Then Tomas is out of the room
+
+    @networks
+    Example: PINGs in his name from elsewhere do not keep a member in
+      Given a room of Mira and Tomas
+      And Eve is on another network
+      And Tomas has fallen silent
+      When Eve sends PINGs in Tomas's name, 1 a second for 17 s
       Then Tomas is out of the room
 
   @timer.away @promised
@@ -169,3 +189,12 @@ Feature: Silence and empty rooms
         | goes         | time       | result                             |
         | falls silent | 55 s       | refused with ERROR 7 (room exists) |
         | falls silent | 1 min 20 s | admitted as the maker              |
+
+    @slow @own-network
+    Example: The maker's rejoin is no second player
+      Given a room of Mira
+      And Mira has rejoined
+      When Mira leaves
+      And 1 min 5 s pass
+      And Noor asks to make the same room
+      Then Noor is admitted as the maker

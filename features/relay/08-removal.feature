@@ -28,6 +28,14 @@ Feature: Removing a player
       When Mira removes Tomas
       Then Tomas is out of the room
 
+    @networks
+    Example: The place is free for another player
+      Given a room of 8 players
+      And Noor is on another network
+      And Mira has removed Jun
+      When Noor asks to join
+      Then Noor is admitted
+
   @removal.refused-again @promised
   Rule: A removed player is refused when it comes again
 
@@ -58,6 +66,24 @@ Feature: Removing a player
       And Mira has removed Tomas
       When Tomas asks to make a new room
       Then Tomas is admitted as the maker
+
+    @networks
+    Example: A removal outlasts later joins and removals
+      Given a room of Mira and Tomas
+      And Eve is on another network
+      And Mira has removed Tomas
+      And Eve has joined
+      And Mira has removed Eve
+      When Tomas asks to rejoin
+      Then Tomas is refused with ERROR 8 (removed)
+
+    @slow @own-network
+    Example: A removal does not run out
+      Given a room of Mira and Tomas
+      And Mira has removed Tomas
+      When 10 min 5 s pass
+      And Tomas asks to rejoin
+      Then Tomas is refused with ERROR 8 (removed)
 
   @removal.maker-only @promised
   Rule: Nobody but the maker can remove
@@ -92,12 +118,28 @@ Feature: Removing a player
       Then everyone is still in the room
 
       Examples: KICKs that name nobody else
-        | target                               |
-        | Ines's number with a made-up session |
-        | Ines's number with Tomas's session   |
-        | number 0 with Tomas's session        |
-        | number 9 with Tomas's session        |
-        | Mira                                 |
+        | target                                        |
+        | Ines's number with a made-up session          |
+        | Ines's number with Tomas's session            |
+        | Ines with her session wrong in its first byte |
+        | Ines with her session wrong in its last byte  |
+        | number 0 with Tomas's session                 |
+        | number 9 with Tomas's session                 |
+        | Mira                                          |
+
+    Example: KICKs that end early
+      Given a room of Mira, Tomas and Ines
+      When a KICK is sent, with payloads cut to 0, 1 and 5 bytes
+      Then everyone is still in the room
+
+    @own-network
+    Example: A KICK that does not act bars nobody
+      Given a room of Mira and Tomas
+      When Mira sends a KICK for Tomas's number with a made-up session
+      And Tomas sends a KICK for Mira
+      And Tomas rejoins
+      And Mira rejoins
+      Then the roster lists Mira and Tomas
 
     Example: A KICK from before a rejoin
       Given a room of Mira, Tomas and Ines

@@ -35,6 +35,18 @@ Feature: What one member may send
       When Tomas sends messages to Mira, 100 a second for 1 s
       Then all of them get through
 
+    Example: A quiet time saves up no larger burst
+      Given a room of Mira and Tomas
+      And 10 s have passed
+      When Tomas floods the relay with PINGs, 1000 a second for 2.5 s
+      Then they are held to 200 datagrams a second
+
+    @slow
+    Example: Over a minute, the burst hides little
+      Given a room of Mira and Tomas
+      When Tomas floods the relay with PINGs, 300 a second for 1 min
+      Then they are held to 200 datagrams a second
+
   @member.bytes @promised
   Rule: A member may send 64 KB a second
 
@@ -46,6 +58,18 @@ Feature: What one member may send
     Example: 180,000 bytes a second
       Given a room of Mira and Tomas
       When Tomas floods the relay with messages of 1200 bytes to Mira, 150 a second for 10 s
+      Then they are held to 64 KB a second
+
+    Example: A quiet time saves up no more bytes
+      Given a room of Mira and Tomas
+      And 10 s have passed
+      When Tomas floods the relay with messages of 1200 bytes to Mira, 180 a second for 4 s
+      Then they are held to 64 KB a second
+
+    @slow
+    Example: 96,000 bytes a second for a minute
+      Given a room of Mira and Tomas
+      When Tomas floods the relay with messages of 1200 bytes to Mira, 80 a second for 1 min
       Then they are held to 64 KB a second
 
   @member.copies @promised
@@ -67,6 +91,17 @@ Feature: What one member may send
       Given a room of 8 players
       When Tomas sends messages of 1200 bytes to Mira, 48 a second for 3 s
       Then all of them get through
+
+    Example: A message for everyone counts once in a room of two
+      Given a room of Mira and Tomas
+      When Tomas sends messages of 1200 bytes to everyone, 48 a second for 3 s
+      Then all of them get through
+
+    @slow
+    Example: Seven copies make 100,800 bytes a second for a minute
+      Given a room of 8 players
+      When Tomas floods the relay with messages of 1200 bytes to everyone, 12 a second for 1 min
+      Then they are held to 64 KB a second
 
   @member.own-budget @promised
   Rule: One member's flood costs the others nothing

@@ -51,6 +51,16 @@ Feature: What one network may ask for
         | told of no such room      | 1    | join a room that does not exist |
         | told that the room exists | 1    | make the same room              |
         | told of a full room       | 8    | join                            |
+        | told of a used session    | 1    | join with Mira's session        |
+
+    Example: Eight rooms and four that are too many
+      When 12 players on Noor's network ask to make a new room
+      Then Noor's network has 8 joins left
+
+    Example: One CONNECT with four locators is four attempts
+      Given Eve has asked to join a room that does not exist
+      When Eve sends that CONNECT for 3 other rooms
+      Then Eve's network has 16 joins left
 
   @network.asked-again @promised
   Rule: The same attempt again is free while its answer is the same
@@ -78,6 +88,13 @@ Feature: What one network may ask for
       And 19 players on Noor's network have asked to join a room that does not exist
       When Noor sends that CONNECT again
       Then Noor is refused with ERROR 1 (no such room)
+
+    Example: A game that waits for a room asks again after 10 s
+      Given Noor has asked to join a room that does not exist
+      When 10.5 s pass
+      And Noor sends that CONNECT again
+      And 20 players on Noor's network ask to join a room that does not exist
+      Then each of them is refused with ERROR 1 (no such room)
 
   @network.extent @promised
   Rule: A network is an IPv4 /24 or an IPv6 /48
@@ -119,6 +136,13 @@ Feature: What one network may ask for
       And Noor asks to join
       Then Noor is admitted
 
+    Example: A room counts while it is open, though its maker has left
+      Given a room of Mira and Tomas
+      And Mira has left
+      And 7 players on Noor's network have asked to make a new room
+      When Noor asks to make a new room
+      Then Noor is refused with ERROR 4 (network limit)
+
     @slow
     Example: A room that has closed no longer counts
       Given 8 players on Noor's network have asked to make a new room, and left again
@@ -145,3 +169,8 @@ Feature: What one network may ask for
       And Eve has been flooding the relay with CONNECTs, 200 a second for 2 s
       When Dag sends CONNECTs, 10 a second for 1 s
       Then all of them get through
+
+    @flood @slow
+    Example: 30 CONNECTs a second for a minute
+      When Noor, Dag and Eve flood the relay with CONNECTs, 10 a second for 1 min
+      Then they are held to 20 datagrams a second

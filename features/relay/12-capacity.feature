@@ -17,6 +17,15 @@ Feature: What the whole relay carries
       When Tomas asks to join
       Then Tomas is admitted
 
+    @heavy @slow
+    Example: A room that has closed makes way for another
+      Given a room of Mira
+      And 999 other rooms of 1 player
+      When Mira leaves
+      And 1 min 5 s pass
+      And Noor asks to make a new room
+      Then Noor is admitted as the maker
+
   @capacity.challenges @promised
   Rule: A relay gives newcomers 5000 challenges a second
 

@@ -24,6 +24,8 @@ Feature: What a relay keeps
     Example: A room from its making to a removal
       Given a room of Mira, Tomas and Ines
       And Noor has asked to make the same room
+      And Eve has asked to join with a wrong tag
+      And Mira has rejoined
       And Tomas has left
       And Mira has removed Ines
       When the relay restarts
@@ -32,8 +34,11 @@ Feature: What a relay keeps
   @log.no-addresses @promised
   Rule: The log holds no player's address, unless the operator asks for that
 
-    Example: Players who join, leave and are removed
+    Example: Players who join, are refused, rejoin, leave and are removed
       Given a room of Mira, Tomas and Ines
+      And Noor has asked to make the same room
+      And Eve has asked to join with a wrong tag
+      And Mira has rejoined
       And Tomas has left
       And Mira has removed Ines
       When the relay restarts

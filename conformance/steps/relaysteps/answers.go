@@ -30,6 +30,11 @@ func (w *world) defineAnswers(sc *godog.ScenarioContext) {
 		return w.answerIsNot(who, "no maker's mark for "+who, joinedAsMaker)
 	})
 	steps.Define(sc, name+` does not get `+name+`'s place`, w.keepsPlace)
+	steps.Define(sc, name+` is not given `+name+`'s token`, func(who, owner string) error {
+		return w.answerIsNot(who, "no JOINED for "+who+" with "+owner+"'s token", func(a *peer.Attempt) bool {
+			return a.Is(wire.TypeJoined) && a.Answer.Token == w.player(owner).Seat.Token
+		})
+	})
 	steps.Define(sc, `each member has a token of its own`, w.tokensDiffer)
 }
 

@@ -36,7 +36,8 @@ func (w *world) defineAsking(sc *godog.ScenarioContext) {
 	steps.Define(sc, name+` (?:has )?(join|rejoin)(?:s|ed)`+details, w.enters)
 	steps.Define(sc, name+` makes (a new room|the same room)`, func(who, room string) error { return w.enters(who, "make "+room, "") })
 	steps.Define(sc, name+` has rejoined, but (?:her|his) JOINED was lost`, w.rejoinsUnaware)
-	steps.Define(sc, name+` answers the challenge`, w.answersChallenge)
+	steps.Define(sc, name+` answers the challenge(?: with only the (first|last) two bytes of the cookie)?`, w.answersChallenge)
+	steps.Define(sc, name+` sends that CONNECT for `+number+` other rooms`, w.guesses)
 	steps.Define(sc, name+` sends that CONNECT again`, func(who string) { w.asksAgain(who, 1) })
 	steps.Define(sc, name+` sends that CONNECT again `+number+` times`, w.asksAgain)
 }
@@ -96,14 +97,30 @@ func (w *world) rejoinsUnaware(who string) error {
 	return err
 }
 
-func (w *world) answersChallenge(who string) error {
+func (w *world) answersChallenge(who, rightEnd string) error {
 	p := w.player(who)
 	challenged := w.asked[p].last()
 	if !challenged.Is(wire.TypeChallenge) {
 		return w.unexpected(challenged, fmt.Sprintf("a CHALLENGE for %s to answer", who))
 	}
-	w.ask(p, challenged.Request, peer.StopAtChallenge)
+	r := challenged.Request
+	wrong := map[string][]byte{"first": r.Cookie[2:], "last": r.Cookie[:len(r.Cookie)-2]}[rightEnd]
+	for i := range wrong {
+		wrong[i] ^= 0xff
+	}
+	w.ask(p, r, peer.StopAtChallenge)
 	return nil
+}
+
+// guesses changes nothing in the last CONNECT but the locator, and the tag with it.
+func (w *world) guesses(who string, count int) {
+	p := w.player(who)
+	r := w.asked[p].last().Request
+	for range count {
+		r.Room = w.NewRoom()
+		r.Locator = r.Room.Locator
+		w.ask(p, r, peer.AnswerChallenges)
+	}
 }
 
 func (w *world) asksAgain(who string, times int) {

@@ -32,7 +32,11 @@ var connectDetails = map[*regexp.Regexp]func(edit){
 	},
 	phrase(name + `'s token but for its (first|last) byte`): func(e edit) {
 		e.Token = e.player(e.groups[0]).Seat.Token
-		flip(e.Token[:], map[string]int{"first": 0, "last": len(e.Token) - 1}[e.groups[1]])
+		flipEnd(e.Token[:], e.groups[1])
+	},
+	phrase(`the locator but for its (first|last) byte`): func(e edit) {
+		flipEnd(e.Locator[:], e.groups[0])
+		e.Request.Room = &peer.Room{Locator: e.Locator, Tagger: wire.NewTagger(e.Locator)}
 	},
 	phrase(`(?:her|his) token`):  func(e edit) { e.Token = e.sender.Seat.Token },
 	phrase(`no token`):           func(e edit) { e.Token = wire.Token{} },
@@ -41,9 +45,10 @@ var connectDetails = map[*regexp.Regexp]func(edit){
 	phrase(`the same session`):   func(e edit) { e.Session = e.sender.Seat.Session },
 	phrase(`the session before`): func(e edit) { e.Session = e.sender.Former.Session },
 
-	phrase(`the name "([^"]*)"`):             func(e edit) { e.Name = e.groups[0] },
-	phrase(`an empty name`):                  func(e edit) { e.Name = "" },
-	phrase(`a name of ` + number + ` bytes`): func(e edit) { e.Name = strings.Repeat("n", atoi(e.groups[0])) },
+	phrase(`the name "([^"]*)"`):                     func(e edit) { e.Name = e.groups[0] },
+	phrase(`an empty name`):                          func(e edit) { e.Name = "" },
+	phrase(`a name of ` + number + ` bytes`):         func(e edit) { e.Name = strings.Repeat("n", atoi(e.groups[0])) },
+	phrase(`a name of ` + number + ` invalid bytes`): func(e edit) { e.Name = strings.Repeat("\xff", atoi(e.groups[0])) },
 	phrase(`the name bytes((?: [0-9a-f]{2})+)`): func(e edit) {
 		raw, _ := hex.DecodeString(strings.ReplaceAll(e.groups[0], " ", "")) // the phrase allows only hex
 		e.Name = string(raw)
@@ -52,8 +57,8 @@ var connectDetails = map[*regexp.Regexp]func(edit){
 	phrase(`intent ` + number):         func(e edit) { e.Intent = wire.Intent(atoi(e.groups[0])) },
 	phrase(`all flags set`):            func(e edit) { e.Flags = 0xff },
 	phrase(`junk in the header's ids`): func(e edit) { e.Header.Room, e.Header.Source, e.Header.Destination = 0xdeadbeef, 7, 200 },
-	phrase(`its last byte missing`):    func(e edit) { e.reframe(func(b []byte) []byte { return b[:len(b)-1] }) },
-	phrase(`bytes after the token`):    func(e edit) { e.reframe(func(b []byte) []byte { return append(b, "more"...) }) },
+	phrase(`its last byte missing`):    func(e edit) { e.resize(func(b []byte) []byte { return b[:len(b)-1] }) },
+	phrase(`bytes after the token`):    func(e edit) { e.resize(func(b []byte) []byte { return append(b, "more"...) }) },
 	phrase(`a wrong tag`):              func(e edit) { e.Spoil, e.Note = spoilTag, "a wrong tag" },
 }
 
@@ -97,12 +102,18 @@ func (e edit) copyFromSeat() {
 	}
 }
 
-// reframe changes the payload's size, and keeps the length field and the tag right.
-func (e edit) reframe(change func([]byte) []byte) {
+func (e edit) resize(change func([]byte) []byte) {
 	room := e.Room
-	e.Spoil = func(datagram []byte) []byte {
-		datagram = change(datagram)
-		binary.LittleEndian.PutUint16(datagram[lengthOffset:], uint16(len(datagram)-wire.HeaderSize))
-		return room.Retag(datagram)
-	}
+	e.Spoil = func(datagram []byte) []byte { return reframe(change(datagram), room) }
+}
+
+// reframe makes the length field and the tag right again, after a change of the payload's size.
+func reframe(datagram []byte, room *peer.Room) []byte {
+	binary.LittleEndian.PutUint16(datagram[lengthOffset:], uint16(len(datagram)-wire.HeaderSize))
+	return room.Retag(datagram)
+}
+
+// flipEnd makes the "first" or the "last" byte wrong.
+func flipEnd(value []byte, end string) {
+	flip(value, map[string]int{"first": 0, "last": len(value) - 1}[end])
 }

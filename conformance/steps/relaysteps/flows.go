@@ -122,6 +122,12 @@ func (w *world) source(p *peer.Player, what string) (func() *peer.Exchange, erro
 			ping.Bytes, ping.Note = spoilTag(ping.Bytes), "with a wrong tag"
 			return ping
 		}, nil
+	case "PINGs in Tomas's name":
+		return func() *peer.Exchange {
+			ping := w.player("Tomas").NewPing()
+			ping.From = p
+			return ping
+		}, nil
 	case "CONNECTs":
 		room := w.NewRoom()
 		return func() *peer.Exchange { return p.NewConnect(p.NewRequest(wire.Create, room)) }, nil

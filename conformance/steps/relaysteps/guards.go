@@ -74,7 +74,9 @@ func (w *world) spoil(b []byte, room *peer.Room, flaw string) ([]byte, error) {
 }
 
 func (w *world) defineGuards(sc *godog.ScenarioContext) {
-	steps.Define(sc, `(a [A-Z]+(?:(?:, | and )a [A-Z]+)+) are sent, each (intact|with .+|from .+)`, w.sendEachType)
+	const types = `(a [A-Z]+(?:(?:, | and )a [A-Z]+)*)`
+	steps.Define(sc, types+` are sent, each (intact|with .+|from .+)`, w.sendEachType)
+	steps.Define(sc, types+` (?:is|are) sent, with payloads cut to `+numbers+` bytes`, w.sendCut)
 	steps.Define(sc, `the relay acts on none of them`, w.actsOnNone)
 	steps.Define(sc, `the relay acts on all of them`, w.actsOnAll)
 	steps.Define(sc, name+` sends everyone a datagram of each of the types `+numbers, func(who, list string) {
@@ -89,7 +91,8 @@ func (w *world) defineGuards(sc *godog.ScenarioContext) {
 }
 
 // exampleOf returns the datagram of this type that features/relay/05-guards.feature describes.
-func (w *world) exampleOf(kind wire.Type) *peer.Exchange {
+func (w *world) exampleOf(typeName string) *peer.Exchange {
+	kind, _ := wire.TypeNamed(strings.TrimPrefix(typeName, "a "))
 	mira, tomas, ines := w.player("Mira"), w.player("Tomas"), w.player("Ines")
 	switch kind {
 	case wire.TypeConnect:
@@ -108,8 +111,7 @@ func (w *world) exampleOf(kind wire.Type) *peer.Exchange {
 
 func (w *world) sendEachType(list, how string) (err error) {
 	for _, article := range steps.Split(list) {
-		kind, _ := wire.TypeNamed(strings.TrimPrefix(article, "a "))
-		e := w.exampleOf(kind)
+		e := w.exampleOf(article)
 		e.Note = how
 		if flaw, ok := strings.CutPrefix(how, "with "); ok {
 			if e.Bytes, err = w.spoil(e.Bytes, e.Room, flaw); err != nil {
@@ -120,13 +122,25 @@ func (w *world) sendEachType(list, how string) (err error) {
 		}
 		w.send(e)
 		if how == "intact" && w.Complete(e) != nil { // each needs the members as they were
-			if kind == wire.TypePing {
+			if e.Reply == wire.TypePong {
 				return w.missingPong(e.From)
 			}
 			return w.missing(e.Lacking(), fmt.Sprintf("a %s for %s", e.Reply, e.Lacking().Name))
 		}
 	}
 	return nil
+}
+
+// sendCut leaves out the sizes at which a payload is whole.
+func (w *world) sendCut(list, sizes string) {
+	for _, article := range steps.Split(list) {
+		e := w.exampleOf(article)
+		for _, size := range steps.Split(sizes) {
+			if end := wire.HeaderSize + atoi(size); end < len(e.Bytes) {
+				e.From.Send(reframe(slices.Clone(e.Bytes[:end]), e.Room), "cut short")
+			}
+		}
+	}
 }
 
 // impostorOf returns a sender at a place other than p's own address.

@@ -31,7 +31,7 @@ func (w *world) defineNetworks(sc *godog.ScenarioContext) {
 		}
 	})
 	steps.Define(sc, name+` (?:is on|is at|moves to) `+place, func(who, where string) { w.move(w.player(who), where) })
-	steps.Define(sc, number+` players on `+name+`'s network (?:ask|have asked) to `+request+`(, and (?:leave|left) again)?`, w.neighboursAsk)
+	steps.Define(sc, number+` players on `+name+`'s network (?:ask|have asked) to `+request+details+`(, and (?:leave|left) again)?`, w.neighboursAsk)
 	steps.Define(sc, number+` players on as many networks ask to `+request, w.strangersAsk)
 	steps.Define(sc, name+`'s network has `+number+` joins left`, w.joinsLeft)
 	steps.Define(sc, number+` networks each send one CONNECT and go`, w.passersBy)
@@ -56,15 +56,20 @@ func (w *world) move(p *peer.Player, where string) {
 	p.MoveTo(site, w.NewHost(site))
 }
 
-func (w *world) neighboursAsk(count int, who, what, leave string) {
+func (w *world) neighboursAsk(count int, who, what, details, leave string) error {
 	w.crowd = nil
 	for i := range count {
 		p := w.NewPlayer(fmt.Sprintf("neighbour %d", i+1), w.player(who).Site)
-		w.crowd = append(w.crowd, w.ask(p, w.request(p, what), peer.AnswerChallenges))
+		r := w.request(p, what)
+		if err := w.applyDetails(p, &r, details); err != nil {
+			return err
+		}
+		w.crowd = append(w.crowd, w.ask(p, r, peer.AnswerChallenges))
 		if leave != "" && p.Present {
 			p.SendLeave()
 		}
 	}
+	return nil
 }
 
 func (w *world) strangersAsk(count int, what string) {

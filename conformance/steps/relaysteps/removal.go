@@ -18,6 +18,11 @@ func (w *world) defineRemoval(sc *godog.ScenarioContext) {
 	})
 	steps.Define(sc, name+` sends a KICK for `+name, func(who, target string) { w.kick(who, kickFor(w.player(target).Seat)) })
 	steps.Define(sc, name+` sends a KICK for (?:`+name+`'s number|number `+number+`) with (a made-up session|the session before|\w+'s session)`, w.oddKick)
+	steps.Define(sc, name+` sends a KICK for `+name+` with (?:her|his) session wrong in its (first|last) byte`, func(who, target, end string) {
+		payload := kickFor(w.player(target).Seat).Append(nil)
+		flipEnd(payload[1:], end)
+		w.player(who).SendTwice(wire.TypeKick, payload)
+	})
 	steps.Define(sc, name+` gets a notice of (?:her|his) removal`, w.getsNotice)
 }
 

@@ -28,8 +28,7 @@ func (w *world) defineStrangers(sc *godog.ScenarioContext) {
 		p.Send(r.Pack(), "")
 	})
 	steps.Define(sc, name+` sends a (PING|DATA|KICK|LEAVE) in Tomas's name`, func(who, typeName string) {
-		kind, _ := wire.TypeNamed(typeName)
-		e := w.exampleOf(kind)
+		e := w.exampleOf(typeName)
 		e.From, e.Bytes = w.player(who), e.Room.Retag(set(e.Bytes, sourceOffset, byte(w.player("Tomas").Seat.Member)))
 		e.Send()
 	})

@@ -27,6 +27,10 @@ func (w *world) defineTime(sc *godog.ScenarioContext) {
 		w.Pass(began.Add(parseDuration(howLong)).Sub(w.Now()))
 		return nil
 	})
+	steps.Define(sc, name+` sends nothing for `+duration, func(who, howLong string) { // not even a last PING
+		w.player(who).FallSilent()
+		w.Pass(parseDuration(howLong))
+	})
 	steps.Define(sc, `the roster marks `+name+` as away before s?he is dropped`, func(who string) error {
 		w.Wait(func() bool { return w.markedAway(w.player(who)) }, untilDropped)
 		return w.wasMarkedAway(who)
