@@ -156,7 +156,7 @@ func (b *Bench) build(ctx context.Context, name string, changed map[string]strin
 
 // judge runs conform, and believes its report only if the run came to its end.
 func (b *Bench) judge(ctx context.Context, rules []string, conform string, words ...string) ([]scenario, error) {
-	const timeToStopSubjects = 10 * time.Second
+	const timeToStopSubjects = 5 * time.Second
 	file := filepath.Join(b.Work, "report.json")
 	if err := os.RemoveAll(file); err != nil {
 		return nil, err

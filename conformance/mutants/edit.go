@@ -58,5 +58,9 @@ func (e Edit) apply(text string) (string, error) {
 	if len(places) != 1 {
 		return "", fmt.Errorf("%s has %q %d times, and must have it once", e.File, strings.TrimSpace(e.Old), len(places))
 	}
-	return text[:places[0][0]] + strings.TrimSpace(e.New) + text[places[0][1]:], nil
+	changed := text[:places[0][0]] + strings.TrimSpace(e.New) + text[places[0][1]:]
+	if changed == text {
+		return "", fmt.Errorf("an edit leaves %s as it was", e.File)
+	}
+	return changed, nil
 }
