@@ -211,15 +211,15 @@ func (t *Tab) confirm(row Row) Effect {
 }
 
 func (t *Tab) copyOut(text string) Effect {
-	t.answer = Line{Text: "Copied, if your terminal allows it. If not, show it and select it with the mouse."}
+	t.say(plain("Copied, if your terminal allows it. If not, show it and select it."))
 	return Effect{Copy: text}
 }
 
-// Warn puts an error into the status line, until the next key.
-func (t *Tab) Warn(err error) { t.answer = warning(Refusal, "%v", err) }
+// Warn puts an error into the status line for a while.
+func (t *Tab) Warn(err error) { t.say(warning(Refusal, "%v", err)) }
 
 func (t *Tab) report(err error) {
 	if err != nil {
-		t.answer = warning(Refusal, "%s", sentence(err.Error()))
+		t.say(warning(Refusal, "%s", sentence(err.Error())))
 	}
 }

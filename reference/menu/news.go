@@ -22,13 +22,14 @@ const (
 
 // news is what the tab knows from events, and no view would tell it.
 type news struct {
-	answer  Line      // to the last input
-	trouble Line      // with the session
-	profile Line      // trouble with the profile, in this room
-	askedAt node.Time // Never once the relay has answered
-	seated  bool
-	waiting bool
-	notes   []note
+	answer     Line // to the last input
+	answerEnds node.Time
+	trouble    Line      // with the session
+	profile    Line      // trouble with the profile, in this room
+	askedAt    node.Time // Never once the relay has answered
+	seated     bool
+	waiting    bool
+	notes      []note
 }
 
 type note struct {
@@ -64,7 +65,7 @@ func (t *Tab) Notice(now node.Time, event player.Event) {
 func (t *Tab) noticeSession(now node.Time, event session.Event) {
 	switch e := event.(type) {
 	case session.Began:
-		t.news = news{answer: t.answer, askedAt: now}
+		t.news = news{answer: t.answer, answerEnds: t.answerEnds, askedAt: now}
 	case session.Answered:
 		t.askedAt = node.Never
 	case session.LookupFailed:
@@ -95,6 +96,13 @@ var waitingFor = map[wire.Reason]string{
 	wire.SessionUsed:  "The relay has seen this session before. Trying another…",
 }
 
+// say takes the status line for a while, and for longer with a warning.
+func (t *Tab) say(line Line) {
+	if t.answer, t.answerEnds = line, t.now.Add(noteTime); line.Warning {
+		t.answerEnds = t.now.Add(3 * noteTime)
+	}
+}
+
 func (t *Tab) note(now node.Time, text string) {
 	t.notes = append(t.notes[max(len(t.notes)+1-maxNotes, 0):], note{text, now.Add(noteTime)})
 }
@@ -109,6 +117,9 @@ func (t *Tab) freshNotes() (texts []string) {
 
 // Rule menu.status.
 func (t *Tab) status() Line {
+	if t.now >= t.answerEnds {
+		t.answer = Line{}
+	}
 	for _, line := range []Line{t.answer, t.trouble, t.profile} {
 		if line.Text != "" {
 			return line

@@ -48,12 +48,14 @@ func (t *Tab) askAccept() Window {
 	w.Lines = append(t.changeWarning(), t.offerWarnings()...)
 	if len(f.Members) == 0 {
 		w.Lines = append(w.Lines, plain("Nobody else is here yet. You are asked again when someone comes."))
+	} else {
+		w.Lines = append(w.Lines, plain("In the room with you:"))
 	}
 	for _, m := range f.Members {
 		w.Lines = append(w.Lines, plain("  %-19s  %s", keyText(m), nameOf(m)))
 	}
 	w.Lines = append(w.Lines, plain("%s", rulesText(f.Offer.Rules)), t.signerLine(), Line{},
-		about(SaveCopied, "Your whole save is copied to coop-backup first. Accept only people you trust."))
+		about(SaveCopied, "Accept only people you trust. Your save is copied to coop-backup first."))
 	if !t.warned {
 		w.Lines = append(w.Lines,
 			warning(KeepSave, "Keep a save to go back to: these players can change yours for good."),

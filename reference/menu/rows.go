@@ -74,7 +74,7 @@ func (t *Tab) offerRows() []Row {
 	if !waits(t.facts.Offer) {
 		return nil
 	}
-	offer := row(OfferRow, "Accept or not…", "Read who is here and what is shared. Nothing reaches your save before you accept.")
+	offer := row(OfferRow, "Accept or not…", "Press Enter to read who is here and what is shared.")
 	offer.Details = t.offerWarnings()
 	return section("The room waits for your answer", offer)
 }

@@ -77,7 +77,7 @@ func (t *Tab) act(w *window) Effect {
 }
 
 func (t *Tab) tell(err error, done string) {
-	t.answer = Line{Text: done}
+	t.say(Line{Text: done})
 	t.report(err)
 }
 

@@ -59,7 +59,9 @@ func (s *Screen) link() string {
 }
 
 func (s *Screen) hint() string {
-	if s.inGame {
+	if s.inGame && s.page.Rows[0].Kind == menu.OfferRow {
+		return "The room waits for your answer: press Tab."
+	} else if s.inGame {
 		return s.game.hint()
 	}
 	row := s.page.Rows[s.page.Focus]
