@@ -42,10 +42,11 @@ func (r *Relay) takeNewcomerChallenge(from node.Endpoint) bool {
 // takeRejoinChallenge keeps the member's own network apart from the others, so that a flood with a seen token cannot
 // keep its owner out. Rules reserve.kept-apart and reserve.share.
 func (r *Relay) takeRejoinChallenge(m *member, from node.Endpoint) bool {
-	own, shared := &m.challengesAbroad, &m.room.rejoinsAbroad
+	budgets := m.connects()
+	own, shared := &budgets.challengesAbroad, &m.room.rejoinsAbroad
 	rate := r.config.Budgets.rejoinChallengeRate() / float64(len(r.byID))
 	if NetworkOf(from.Remote) == NetworkOf(m.address.Remote) {
-		own, shared, rate = &m.challengesAtHome, &m.rejoinsAtHome, rate/wire.MaxMembers
+		own, shared, rate = &budgets.challengesAtHome, &budgets.rejoinsAtHome, rate/wire.MaxMembers
 	}
 	if !own.take(r.now, memberChallengeLimit, 1) {
 		return false

@@ -17,12 +17,7 @@ type attempt struct {
 	member   *member // nil unless the client id and token are a member's
 }
 
-func (a attempt) tagger() *wire.Tagger {
-	if a.room != nil {
-		return a.room.tagger
-	}
-	return wire.NewTagger(a.Locator)
-}
+func (a attempt) tagger() *wire.Tagger { return wire.NewTagger(a.Locator) }
 
 // connect makes its checks in the order of spec/relay.md.
 func (r *Relay) connect(from node.Endpoint, d wire.Datagram) {
@@ -56,7 +51,7 @@ func (r *Relay) proven(a attempt) bool {
 // repeatJoined answers again for a JOINED that may have been lost. Repeats have a budget of their own, so that they
 // neither flood the member nor use up its datagrams. Rules join.repeat and member.repeats.
 func (r *Relay) repeatJoined(m *member, a attempt) {
-	if !m.repeats.take(r.now, repeatLimit, 1) {
+	if !m.connects().repeats.take(r.now, repeatLimit, 1) {
 		r.drop(DropRepeatLimit)
 		return
 	}

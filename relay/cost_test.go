@@ -23,7 +23,7 @@ type bench struct {
 }
 
 func newBench(rooms int) *bench {
-	return &bench{relay: New(Config{MaxRooms: rooms, RoomsPerNetwork: 1}, rand.NewChaCha8([32]byte{}))}
+	return &bench{relay: New(Config{MaxRooms: rooms, RoomsPerNetwork: 1, Budgets: Budgets{ForwardingRate: 1 << 30}}, rand.NewChaCha8([32]byte{}))}
 }
 
 func (b *bench) Send(_ node.Endpoint, datagram []byte) { b.sent[datagram[3]]++ }

@@ -11,26 +11,38 @@ import (
 // defaultName stands in a roster for an empty name.
 const defaultName = "Player"
 
-// member is live, or kept for a rejoin after it was dropped for silence.
+// member is live, or kept for a rejoin after it was dropped for silence. Members are most of a relay's memory, and
+// fetching them is much of its time, so what each datagram needs comes first and what few need is made on demand.
 type member struct {
-	room   *room
-	id     wire.MemberID
-	order  int // 1 for the first member that the room admitted, its maker
-	client wire.ClientID
-	tokens tokens
-
-	// From the CONNECT that last admitted it.
-	address  node.Endpoint
-	session  wire.Session
-	sequence wire.Sequence
-	name     string
-
+	address    node.Endpoint // of the CONNECT that last admitted it
+	id         wire.MemberID
 	live, away bool
+	sequence   wire.Sequence // of that CONNECT
+	room       *room
 	heard      node.Time
 
-	datagrams, bytes, repeats          bucket
+	datagrams, bytes bucket
+	tokens           tokens
+
+	order          int // 1 for the first member that the room admitted, its maker
+	client         wire.ClientID
+	session        wire.Session
+	name           string
+	connectBudgets *connectBudgets
+}
+
+// connectBudgets pay for a member's CONNECTs after the first.
+type connectBudgets struct {
+	repeats                            bucket
 	challengesAtHome, challengesAbroad bucket
 	rejoinsAtHome                      share
+}
+
+func (m *member) connects() *connectBudgets {
+	if m.connectBudgets == nil {
+		m.connectBudgets = &connectBudgets{}
+	}
+	return m.connectBudgets
 }
 
 // maker reports whether m made the room. The mark never passes on. Rule roster.maker.

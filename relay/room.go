@@ -12,13 +12,16 @@ import (
 const maxSessions = 4096 // Rule join.session-memory.
 
 type room struct {
+	// What forwarding needs comes first, to be fetched together.
+	members    [wire.MaxMembers]*member // by number less one; live or kept
+	tagger     wire.Tagger
+	forwarding roomShare
+
 	id       wire.RoomID
 	locator  wire.Locator
-	tagger   *wire.Tagger
 	madeFrom netip.Prefix
 
-	members  [wire.MaxMembers]*member // by number less one; live or kept
-	admitted int                      // new members so far
+	admitted int // new members so far
 	sessions recent[wire.Session]
 	removed  recent[bar]
 
@@ -28,13 +31,12 @@ type room struct {
 	timer      node.Alarm[*room]
 
 	rejoinsAbroad share
-	forwarding    roomShare
 }
 
 func (r *Relay) openRoom(a attempt) *room {
 	opened := &room{
 		locator:    a.Locator,
-		tagger:     wire.NewTagger(a.Locator),
+		tagger:     *wire.NewTagger(a.Locator),
 		madeFrom:   NetworkOf(a.from.Remote),
 		rosterDue:  rosterTimes{periodic: r.now.Add(rosterInterval)},
 		emptySince: node.Never,

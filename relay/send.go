@@ -8,7 +8,7 @@ import (
 // sendTo sends a datagram of the relay's own to a member.
 func (r *Relay) sendTo(m *member, kind wire.Type, payload []byte) {
 	header := wire.Header{Type: kind, Room: m.room.id, Destination: m.id, Sequence: m.room.sequence}
-	r.send(m.address, m.room.tagger, header, payload)
+	r.send(m.address, &m.room.tagger, header, payload)
 }
 
 // answer sends to the address of a CONNECT, with the tag of its locator. Rule join.answers.

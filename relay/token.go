@@ -10,11 +10,14 @@ import (
 // tokens are the rejoin tokens of one member. A rejoin shows its token to anyone on the path, so it earns a new one.
 // Rule rejoin.seen-token.
 type tokens struct {
-	current wire.Token
+	replaced *replacedToken // nil before the first rejoin
+	current  wire.Token
+}
 
-	// The replaced token stays good from anywhere while the JOINED with the new one may be lost (rule
-	// rejoin.lost-answer), and then only from its owner's IP address (rule rejoin.lost-race).
-	replaced wire.Token
+// A replacedToken stays good from anywhere while the JOINED with the new one may be lost (rule rejoin.lost-answer),
+// and then only from its owner's IP address (rule rejoin.lost-race).
+type replacedToken struct {
+	token    wire.Token
 	issuedTo netip.Addr
 	settled  bool
 }
@@ -23,21 +26,26 @@ func (t *tokens) accepts(token wire.Token, from netip.Addr) bool {
 	if token == (wire.Token{}) {
 		return false
 	}
-	replacedCounts := !t.settled || from == t.issuedTo
-	return hmac.Equal(token[:], t.current[:]) || replacedCounts && hmac.Equal(token[:], t.replaced[:])
+	old := t.replaced
+	oldCounts := old != nil && (!old.settled || from == old.issuedTo)
+	return hmac.Equal(token[:], t.current[:]) || oldCounts && hmac.Equal(token[:], old.token[:])
 }
 
 // renew replaces the current token, which was issued to holder. If the rejoin came with the replaced one, its
 // sender never got the current one, which is simply void.
 func (t *tokens) renew(presented wire.Token, holder netip.Addr, fresh wire.Token) {
 	if presented == t.current {
-		t.replaced, t.issuedTo, t.settled = t.current, holder, false
+		t.replaced = &replacedToken{token: t.current, issuedTo: holder}
 	}
 	t.current = fresh
 }
 
 // settle notes that the member has spoken since its last rejoin, and so has the current token.
-func (t *tokens) settle() { t.settled = true }
+func (t *tokens) settle() {
+	if t.replaced != nil {
+		t.replaced.settled = true
+	}
+}
 
 func (r *Relay) drawToken() (token wire.Token) {
 	_, _ = r.random.Read(token[:]) // never fails

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -21,8 +22,16 @@ const (
 	exitUsage        = 2
 )
 
-// gcPercent keeps the heap near what is in use. Forwarding allocates nothing, so collections stay rare.
-const gcPercent = 25
+// fitRuntime keeps the relay small, unless Go's own variables say otherwise. Forwarding allocates nothing, so even
+// early collections are rare. It runs on one core, and each further core in use would only cost memory.
+func fitRuntime() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
+	}
+}
 
 func main() {
 	var f flags
@@ -31,9 +40,7 @@ func main() {
 		parser.Errorf("%v\nSee relay --help.", err)
 		os.Exit(exitUsage)
 	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	fitRuntime()
 	if err := serve(f); err != nil {
 		remedy := "Choose a free port with --port, and an address of this machine with --host."
 		if errors.Is(err, server.ErrMetrics) {

@@ -1,31 +1,48 @@
 package wire
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
-	"hash"
+	"crypto/subtle"
 )
 
 // Tag shows that a datagram's sender knows the room's locator.
 type Tag [8]byte
 
-// Tagger makes and checks the tags of one room, without allocating. It is not safe for concurrent use.
+// Tagger makes and checks the tags of one room, without allocating.
 type Tagger struct {
-	mac     hash.Hash
-	scratch [sha256.Size]byte
+	locator Locator
 }
 
 // NewTagger returns the Tagger of the room with this locator.
-func NewTagger(locator Locator) *Tagger {
-	return &Tagger{mac: hmac.New(sha256.New, locator[:])}
+func NewTagger(locator Locator) *Tagger { return &Tagger{locator} }
+
+// The pads of HMAC (RFC 2104).
+var (
+	innerPad = [sha256.BlockSize]byte(bytes.Repeat([]byte{0x36}, sha256.BlockSize))
+	outerPad = [sha256.BlockSize]byte(bytes.Repeat([]byte{0x5c}, sha256.BlockSize))
+)
+
+// Tag returns the tag that d should have: the start of its HMAC-SHA-256 under the locator. Rule datagram.tag.
+//
+// Package hmac keeps five objects for each key, and a busy relay spent more on fetching those than on hashing.
+func (t *Tagger) Tag(d Datagram) Tag {
+	inner := t.hash(innerPad, d.appendBeforeTag(make([]byte, 0, tagOffset)), d.Payload)
+	outer := t.hash(outerPad, inner[:])
+	return Tag(outer[:])
 }
 
-// Tag returns the tag that d should have. Rule datagram.tag.
-func (t *Tagger) Tag(d Datagram) Tag {
-	t.mac.Reset()
-	t.mac.Write(d.appendBeforeTag(t.scratch[:0]))
-	t.mac.Write(d.Payload)
-	return Tag(t.mac.Sum(t.scratch[:0]))
+// hash returns the SHA-256 of the padded locator and the parts.
+func (t *Tagger) hash(pad [sha256.BlockSize]byte, parts ...[]byte) (sum [sha256.Size]byte) {
+	subtle.XORBytes(pad[:], pad[:], t.locator[:])
+	h := sha256.New()
+	h.Write(pad[:])
+	for _, part := range parts {
+		h.Write(part)
+	}
+	h.Sum(sum[:0])
+	return sum
 }
 
 // Verify reports whether d has the right tag.

@@ -22,7 +22,7 @@ const (
 	// timerGrain is far below the shortest timer, the 250 ms of a roster's repeat.
 	timerGrain = 20 * time.Millisecond
 	// gather is the most that a busy relay adds to a datagram's way in order to read several at once.
-	gather = 200 * time.Microsecond
+	gather = 500 * time.Microsecond
 )
 
 // Config is what an operator chooses.
