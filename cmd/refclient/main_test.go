@@ -36,7 +36,7 @@ const (
 )
 
 // startRelay returns the flags that lead to a room on a new relay.
-func startRelay(t *testing.T) []string {
+func startRelay(t testing.TB) []string {
 	relay, err := server.Listen(server.Config{Address: netip.MustParseAddrPort("127.0.0.1:0"), MaxRooms: 8, RoomsPerNetwork: 8, Log: io.Discard})
 	require.NoError(t, err)
 	go relay.Serve(t.Context())
@@ -50,7 +50,7 @@ type client struct {
 }
 
 // newProfile returns a folder with these files, given as name and content in turn.
-func newProfile(t *testing.T, files ...string) string {
+func newProfile(t testing.TB, files ...string) string {
 	folder := t.TempDir()
 	for i := 0; i < len(files); i += 2 {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, files[i]), []byte(files[i+1]), 0o600))

@@ -59,9 +59,9 @@ func (c *restoreCommand) Run() error {
 // choose lists the copies, and asks for one if there is a person to ask.
 func choose(copies []profile.Backup) string {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\tMade\tWhen\tHolds\tName")
+	fmt.Fprintln(table, "\tMade\tWhen\tValues\tName")
 	for i, b := range copies {
-		holds := fmt.Sprint(len(b.Values), " values")
+		holds := strconv.Itoa(len(b.Values))
 		if b.Err != nil {
 			holds = "unreadable"
 		}
