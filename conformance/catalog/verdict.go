@@ -23,6 +23,8 @@ type Mismatch struct {
 	Came     string
 	// Unsure marks what a network can cause by itself, such as a missing datagram. It counts only when it repeats.
 	Unsure bool
+	// Lossy says that this network is known to lose datagrams. What is unsure then counts only if every attempt shows it.
+	Lossy bool
 }
 
 func (m Mismatch) Error() string { return fmt.Sprintf("expected %s; came %s", m.Expected, m.Came) }

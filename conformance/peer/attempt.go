@@ -2,6 +2,7 @@ package peer
 
 import (
 	"slices"
+	"time"
 
 	"example.com/coopspec/reference/node"
 	"example.com/coopspec/reference/wire"
@@ -120,6 +121,9 @@ func (a *Attempt) connect() {
 func (a *Attempt) send() {
 	s := a.Player.stage
 	a.LastSent, a.due = s.Now(), s.Now().Add(s.Patience())
+	if s.Far() && a.exchange.Sends == 0 { // where loss is likely, the first repeat comes soon
+		a.due = s.Now().Add(s.RoundTrip*3/2 + 50*time.Millisecond)
+	}
 	a.exchange.Send()
 	a.Player.port.Reschedule()
 }

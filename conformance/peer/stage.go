@@ -152,6 +152,9 @@ func (s *Stage) Pass(d time.Duration) { s.Wait(func() bool { return false }, d) 
 // Patience is how long an answer may take before its request is sent again.
 func (s *Stage) Patience() time.Duration { return time.Second + 4*s.RoundTrip }
 
+// Far reports whether the round trip is too long to ignore.
+func (s *Stage) Far() bool { return s.RoundTrip > 20*time.Millisecond }
+
 // Linger waits for stragglers after an exchange that should have come last.
 func (s *Stage) Linger() { s.Pass(100*time.Millisecond + s.RoundTrip) }
 

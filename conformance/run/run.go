@@ -174,6 +174,13 @@ const (
 	maxAttempts   = 6
 )
 
+func confirmationsOf(mismatch catalog.Mismatch) int {
+	if mismatch.Lossy {
+		return maxAttempts
+	}
+	return confirmations
+}
+
 // judge makes attempts until one is decisive.
 func (r *runner) judge(ctx context.Context, result *Result, try func(random *rand.ChaCha8, again bool) attempt) {
 	began := time.Now()
@@ -200,7 +207,7 @@ func (r *runner) judge(ctx context.Context, result *Result, try func(random *ran
 			continue
 		case outOfReach:
 			result.Verdict = catalog.Skipped
-		case mismatched && (!mismatch.Unsure || failures[a.stepsRun] == confirmations):
+		case mismatched && (!mismatch.Unsure || failures[a.stepsRun] >= confirmationsOf(mismatch)):
 			result.Verdict = catalog.Fail
 		case mismatched || undecided:
 			done = result.Attempts == maxAttempts

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
+	"sync/atomic"
 	"time"
 
 	"example.com/coopspec/reference/node"
+	"example.com/coopspec/reference/node/impair"
 	"example.com/coopspec/reference/node/sim"
 	"example.com/coopspec/reference/wire"
 	"example.com/coopspec/relay"
@@ -21,11 +23,24 @@ func seeded(seed uint64) *rand.ChaCha8 {
 	return rand.NewChaCha8(key)
 }
 
+// simulate panics on conditions that are out of range, which only a test could give.
+func simulate(path impair.Conditions, seed uint64) *sim.Network {
+	network := &sim.Network{Seed: seed}
+	if path != (impair.Conditions{}) {
+		if err := network.Impair(path); err != nil {
+			panic(err)
+		}
+	}
+	return network
+}
+
 // Simulation says how the built-in relay is simulated.
 type Simulation struct {
 	Seed uint64
 	// Running makes it one relay that goes on from run to run and sees one address, as one on another host does.
 	Running bool
+	// Path is what the network does to each datagram.
+	Path impair.Conditions
 	// Wrap, if set, stands between the relay and its network, to make it faulty.
 	Wrap func(node.Node) node.Node
 	// Observe, if set, is told the relay's events.
@@ -34,9 +49,10 @@ type Simulation struct {
 
 // Simulated returns the built-in relay on simulated networks.
 func Simulated(s Simulation) *Relay {
-	r := &Relay{Name: "the built-in reference, simulated", simulated: true, roundTrip: 2 * sim.Latency}
+	r := &Relay{Name: "the built-in reference, simulated", simulated: true, roundTrip: 2 * (sim.Latency + s.Path.Delay + s.Path.Jitter)}
+	var networks atomic.Uint64
 	start := func(ctx context.Context) (instance, error) {
-		i := &simulated{Simulation: s, random: seeded(s.Seed)}
+		i := &simulated{Simulation: s, random: seeded(s.Seed), network: simulate(s.Path, s.Seed+networks.Add(1)<<32)}
 		return i, i.Restart(ctx)
 	}
 	if !s.Running {
@@ -58,13 +74,13 @@ func (r *Relay) Again() *Relay {
 type simulated struct {
 	Simulation
 	output
-	network sim.Network
+	network *sim.Network
 	random  *rand.ChaCha8
 	port    node.Port
 }
 
 func (s *simulated) Address() netip.AddrPort         { return netip.AddrPortFrom(loopback, wire.DefaultPort) }
-func (s *simulated) Network() (node.Network, func()) { return &s.network, func() {} }
+func (s *simulated) Network() (node.Network, func()) { return s.network, func() {} }
 func (s *simulated) Ended() error                    { return nil }
 func (s *simulated) Answers(context.Context) error   { return nil }
 func (s *simulated) Overflowed() bool                { return false }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net/netip"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"example.com/coopspec/conformance/catalog"
@@ -12,7 +13,7 @@ import (
 	"example.com/coopspec/reference/adapter"
 	"example.com/coopspec/reference/game"
 	"example.com/coopspec/reference/node"
-	"example.com/coopspec/reference/node/sim"
+	"example.com/coopspec/reference/node/impair"
 	"example.com/coopspec/reference/profile"
 )
 
@@ -22,6 +23,9 @@ type GameSimulation struct {
 	Shared bool
 	// Safe keeps every scenario from changing the save.
 	Safe bool
+	// Path is what the network does to each datagram, by Seed.
+	Path impair.Conditions
+	Seed uint64
 	// Wrap, if set, stands between the game and its network, to make it faulty.
 	Wrap func(node.Node) node.Node
 }
@@ -30,7 +34,8 @@ type GameSimulation struct {
 func SimulatedGame(s GameSimulation) *Client {
 	c := builtInGame(s.Wrap)
 	c.Name, c.simulated, c.alwaysFresh, c.mayChangeSave = "the built-in reference, simulated", true, !s.Shared, !s.Safe
-	c.newNetwork = func() (node.Network, func()) { return &sim.Network{}, func() {} }
+	var networks atomic.Uint64
+	c.newNetwork = func() (node.Network, func()) { return simulate(s.Path, s.Seed+networks.Add(1)<<32), func() {} }
 	return c
 }
 

@@ -119,7 +119,9 @@ func (s *Stage) Joined(j wire.Joined) wire.Datagram {
 // Prove challenges the game with a new cookie, and reports whether a CONNECT carried that.
 func (s *Stage) Prove() bool {
 	cookie := Draw[wire.Cookie](s)
-	return s.Insist(func() { s.Send(s.Challenge(cookie)) }, time.Second, func() bool { return s.Game.Attempt.Cookie == cookie }, AskTime)
+	return s.timed(func() bool {
+		return s.Insist(func() { s.Send(s.Challenge(cookie)) }, time.Second, func() bool { return s.Game.Attempt.Cookie == cookie }, AskTime)
+	})
 }
 
 // Admit challenges the game, gives it this number, and waits until it speaks as a member.
@@ -129,6 +131,7 @@ func (s *Stage) Admit(number wire.MemberID) error {
 	}
 	g := &s.Game
 	g.Seat, g.Token, g.Digest = message.Seat{Member: number, Session: g.Attempt.Session}, Draw[wire.Token](s), nil
+	g.counter = 0
 	g.InRoom, g.EnteredAt, s.Mute, s.Displaced = true, s.Now(), false, 0
 	s.Sequence++
 	g.Attempt.joined = s.Joined(wire.Joined{Member: number, Token: g.Token, Roster: s.Roster()})

@@ -40,6 +40,7 @@ type Driver interface {
 
 // Habits are what the starts of one game have shown so far, so that no two wait in vain for the same thing.
 type Habits struct {
+	path
 	asks, digests, plays habit
 }
 
@@ -90,7 +91,7 @@ func (s *Stage) Stop() {
 	if s.Game.started {
 		s.Game.started = false
 		s.Driver.Stop()
-		s.Pass(100 * time.Millisecond)
+		s.Pass(100*time.Millisecond + s.RoundTrip())
 		s.Game.InRoom = false
 		s.Network.TakeLag()
 	}
@@ -117,6 +118,7 @@ func (s *Stage) Try(command adapter.Command) (adapter.Reply, error) {
 	if err := s.Need(command.Do); err != nil {
 		return adapter.Reply{}, err
 	}
+	s.Pass(s.RoundTrip()) // or the command would overtake what the relay has sent
 	return s.Driver.Do(command)
 }
 

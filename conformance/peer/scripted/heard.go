@@ -29,6 +29,7 @@ type Game struct {
 	// Strangers has the locators of some CONNECTs for other rooms.
 	Strangers []wire.Locator
 
+	counter   envelope.Counter // the highest in this session
 	lastHeard node.Time
 	started   bool
 	address   node.Endpoint
@@ -128,6 +129,7 @@ func (s *Stage) open(h *Heard) error {
 	if err != nil {
 		return err
 	}
+	s.noteCounter(h.Stamp.Counter)
 	switch h.Message = &opened; opened.Kind {
 	case message.KindDigest:
 		return s.hearDigest(h)

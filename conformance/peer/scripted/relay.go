@@ -36,6 +36,8 @@ type conduct struct {
 	NoRosters bool         // it repeats no roster
 	MarksGame bool         // as the maker
 	Displaced wire.Session // listed for the game in place of its own
+	// Once sends nothing twice, even on a path that loses datagrams.
+	Once bool
 	// Ahead makes the members show that they hold something that the game lacks.
 	Ahead bool
 	// Beat, if set, is called every BeatTime, whatever the step waits for.
@@ -97,7 +99,9 @@ func (s *Stage) Send(d wire.Datagram) { s.send(d, trace.Frame{}) }
 func (s *Stage) send(d wire.Datagram, frame trace.Frame) {
 	frame.Bytes = d.Append(nil)
 	s.note(frame)
-	s.port.Send(s.Game.address, frame.Bytes)
+	for range s.copies() {
+		s.port.Send(s.Game.address, frame.Bytes)
+	}
 }
 
 // SendFromAnotherPort sends a datagram from the relay's host, but not from its port.
@@ -182,7 +186,7 @@ func (s *Stage) List(members ...*Member) {
 // behind the roster.
 func (s *Stage) AwaitGreeting(m *Member) {
 	const greetingTime = 400 * time.Millisecond
-	s.Await(func(h *Heard) bool { return h.Digest != nil && h.Destination == m.Seat.Member }, greetingTime)
+	s.Await(func(h *Heard) bool { return h.Digest != nil && h.Destination == m.Seat.Member }, greetingTime+s.RoundTrip())
 }
 
 // Unlist takes a member out of the room.

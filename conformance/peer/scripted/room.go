@@ -103,7 +103,10 @@ func (s *Stage) awaitCharter() error {
 	// A faster pace would use up the 48 KB a second that a game takes from one member.
 	defer s.Pass(20 * time.Millisecond)
 	carried := func() bool { c := s.Carried(); return c.Maker == s.Charter.Maker && c.Epoch >= s.Charter.Epoch }
-	if s.Insist(func() { s.Mira.SendDigest(s.Mira.Digest()) }, againTime, carried, charterTime) {
+	decree := func() bool {
+		return s.Insist(func() { s.Mira.SendDigest(s.Mira.Digest()) }, againTime, carried, charterTime)
+	}
+	if carried() || s.timed(decree) {
 		return nil
 	}
 	expected := fmt.Sprintf("a DIGEST with Mira's charter of epoch %d", s.Charter.Epoch)
@@ -150,7 +153,7 @@ func (s *Stage) Refresh() error {
 // Look is a Refresh that leaves the charter alone. Upstream's game answers sums that differ with a digest, so the
 // member who came last shows such sums. Another game may let its period pass.
 func (s *Stage) Look() error {
-	s.Pass(settleTime)
+	s.Pass(settleTime + s.RoundTrip())
 	since := len(s.Heard)
 	differ := func() {
 		if len(s.Members) > 0 {

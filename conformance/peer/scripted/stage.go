@@ -97,8 +97,8 @@ func (s *Stage) End(outcome error) (trace.Recorder, error) {
 		outcome = catalog.Unreachable(fmt.Sprintf("the game has stopped sending, so it was closed or has given up (%v)", mismatch))
 	case mismatched && s.doubt != "":
 		outcome = catalog.Undecided(fmt.Sprintf("%s (%v)", s.doubt, mismatch))
-	case mismatched && s.used:
-		mismatch.Unsure = true
+	case mismatched:
+		mismatch.Unsure, mismatch.Lossy = mismatch.Unsure || s.used, s.Habits.lossy.Load()
 		outcome = mismatch
 	}
 	s.used = true

@@ -146,6 +146,8 @@ func fates(table *godog.Table) ([]fate, error) {
 }
 
 func (w *world) messagesFare(name string, table *godog.Table) error {
+	w.Once = true // a repeat below the window would begin a new row of four
+	defer func() { w.Once = false }()
 	rows, err := fates(table)
 	for _, row := range rows {
 		err := w.say(w.member(name), func(w *world, l *scripted.Letter) {

@@ -19,11 +19,11 @@ import (
 // planned is a change that the player is going to make. A game that takes no commands is told of it at its start.
 type planned = adapter.Change
 
-const (
-	// plannedFrame leaves the steps before the change plannedTime, in a game of up to 60 frames a second.
-	plannedFrame = 360
-	plannedTime  = 5 * time.Second
-)
+// plannedTime is how long the steps before such a change may take.
+func (w *world) plannedTime() time.Duration { return 5*time.Second + 20*w.RoundTrip() }
+
+// plannedFrame comes a second after that, in a game of up to 60 frames a second.
+func (w *world) plannedFrame() int { return int(60 * (w.plannedTime() + time.Second).Seconds()) }
 
 var acts = map[string]adapter.Command{
 	"has paused":                   {Do: adapter.Pause},
@@ -60,19 +60,20 @@ func (w *world) definePlaying(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the player (?:sets|has set) `+aFlag, w.withFlag(func() error { return w.set(w.flag.Hash, int32(w.flag.Value)) }))
 
 	steps.Define(sc, `the player is going to get `+aFlag, w.withFlag(func() error {
-		w.plan(planned{Hash: w.flag.Hash, Value: int32(w.flag.Value), Frame: plannedFrame})
+		w.plan(planned{Hash: w.flag.Hash, Value: int32(w.flag.Value), Frame: w.plannedFrame()})
 		return nil
 	}))
 	steps.Define(sc, `the player (?:gets|has got) it`, func() error {
-		if !w.Driver.Can(adapter.Set) && w.Now().Sub(w.Game.PlayingSince) > plannedTime {
+		frame := w.planned[len(w.planned)-1].Frame
+		if !w.Driver.Can(adapter.Set) && w.Now().Sub(w.Game.PlayingSince) > seconds(frame)/60-time.Second {
 			return catalog.Undecided("the scene took too long to set for a change that the game was told of at its start")
 		}
-		return w.carryOutPlan(plannedFrame, 6*plannedTime)
+		return w.carryOutPlan(frame, 6*w.plannedTime())
 	})
 	steps.Define(sc, `the player has got `+aFlag+` before the game is in a room`, w.withFlag(func() error {
 		w.plan(planned{Hash: w.flag.Hash, Value: int32(w.flag.Value), Frame: 1})
 		defer w.Pass(readTime) // upstream's game counts play as beginning up to a second late
-		return inTurn(w.start, func() error { return w.carryOutPlan(1, min(w.StartTime, 2*plannedTime)) })
+		return inTurn(w.start, func() error { return w.carryOutPlan(1, min(w.StartTime, 2*w.plannedTime())) })
 	}))
 	steps.Define(sc, `the game sends it to everyone, and again after `+number+` and `+number+` ms`, w.pushes)
 

@@ -61,7 +61,7 @@ func (w *world) catchUp() error {
 	}
 	w.Ahead = false
 	w.echo()
-	w.Pass(frameTime)
+	w.Pass(frameTime + w.RoundTrip())
 	return nil
 }
 
@@ -123,13 +123,13 @@ func (w *world) planKeys(now, later int32) error {
 	if err := inTurn(func() error { return w.acceptedRoom("Mira") }, w.join, w.emptyPools); err != nil {
 		return err
 	}
-	w.plan(planned{Hash: w.counter, Value: now, Frame: 1}, planned{Hash: w.counter, Value: later, Frame: plannedFrame})
+	w.plan(planned{Hash: w.counter, Value: now, Frame: 1}, planned{Hash: w.counter, Value: later, Frame: w.plannedFrame()})
 	if !w.Driver.Can(adapter.Set) {
 		if err := w.restart(); err != nil {
 			return err
 		}
 	}
-	return w.carryOutPlan(1, plannedTime)
+	return w.carryOutPlan(1, w.plannedTime())
 }
 
 // restartWith sets the count again after the restart, since nothing outside can make a real game save.
@@ -138,5 +138,5 @@ func (w *world) restartWith(count int32) error {
 	w.plan(planned{Hash: w.counter, Value: count, Frame: 1})
 	w.Ahead = true
 	meet := func() error { return w.Introduce(w.Members...) }
-	return inTurn(w.restart, func() error { return w.carryOutPlan(1, plannedTime) }, meet, w.join)
+	return inTurn(w.restart, func() error { return w.carryOutPlan(1, w.plannedTime()) }, meet, w.join)
 }

@@ -45,7 +45,7 @@ func (w *world) refuse(reason wire.Reason) {
 // nextQuestion returns the first CONNECT that the game has sent knowing of the refusal.
 func (w *world) nextQuestion() (*scripted.Heard, error) {
 	h := w.AwaitSince(w.before.heard, func(h *scripted.Heard) bool {
-		return isConnect(h) && h.At > w.refusedAt && (h.Connect.Nonce != w.refused || h.At.Sub(w.refusedAt) > leeway)
+		return isConnect(h) && h.At > w.refusedAt && (h.Connect.Nonce != w.refused || h.At.Sub(w.refusedAt) > leeway+w.RoundTrip())
 	}, seconds(60)+scripted.AskTime)
 	if h == nil || !w.AwaitAsking(0) {
 		return nil, w.Missing("a CONNECT after the refusal")

@@ -57,19 +57,37 @@ func (w *world) move(p *peer.Player, where string) {
 }
 
 func (w *world) neighboursAsk(count int, who, what, details, leave string) error {
-	w.crowd = nil
-	for i := range count {
-		p := w.NewPlayer(fmt.Sprintf("neighbour %d", i+1), w.player(who).Site)
-		r := w.request(p, what)
-		if err := w.applyDetails(p, &r, details); err != nil {
-			return err
+	group := count
+	if leave != "" {
+		group = wire.MaxMembers - 1
+	}
+	for w.crowd = nil; len(w.crowd) < count; {
+		first := len(w.crowd)
+		for i := first; i < min(first+group, count); i++ {
+			p := w.NewPlayer(fmt.Sprintf("neighbour %d", i+1), w.player(who).Site)
+			r := w.request(p, what)
+			if err := w.applyDetails(p, &r, details); err != nil {
+				return err
+			}
+			w.crowd = append(w.crowd, w.askInCrowd(p, r))
 		}
-		w.crowd = append(w.crowd, w.ask(p, r, peer.AnswerChallenges))
-		if leave != "" && p.Present {
-			p.SendLeave()
+		w.Finish(w.crowd[first:]...)
+		for _, a := range w.crowd[first:] {
+			if leave != "" && a.Player.Present {
+				a.Player.SendLeave()
+			}
 		}
 	}
 	return nil
+}
+
+// askInCrowd does not wait for a far relay's answer: one after another, twenty attempts would outlast a join's refill.
+func (w *world) askInCrowd(p *peer.Player, r peer.Request) *peer.Attempt {
+	if !w.Far() || w.Lends {
+		return w.ask(p, r, peer.AnswerChallenges)
+	}
+	w.startJoinClock(p.Site)
+	return p.Start(r, peer.AnswerChallenges)
 }
 
 func (w *world) strangersAsk(count int, what string) {
@@ -99,14 +117,20 @@ func (w *world) passersBy(count int) {
 func (w *world) joinsLeft(who string, want int) error {
 	site := w.player(who).Site
 	expected := fmt.Sprintf("%d joins left on %s's network, and then ERROR 4", want, who)
+	var attempts []*peer.Attempt
 	for count := range want + 2 {
 		p := w.NewPlayer(fmt.Sprintf("counter %d", count+1), site)
-		switch a := w.ask(p, p.NewRequest(wire.Join, w.NewRoom()), peer.AnswerChallenges); {
-		case a.RefusedFor(wire.NetworkLimit) && count >= want:
-			return nil
-		case !a.RefusedFor(wire.NoSuchRoom):
-			return w.unexpected(a, fmt.Sprintf("%s (this was attempt %d)", expected, count+1))
+		attempts = append(attempts, w.askInCrowd(p, p.NewRequest(wire.Join, w.NewRoom())))
+	}
+	w.Finish(attempts...)
+	spent := filter(attempts, func(a *peer.Attempt) bool { return !a.RefusedFor(wire.NoSuchRoom) })
+	for _, a := range spent {
+		if !a.RefusedFor(wire.NetworkLimit) || len(attempts)-len(spent) < want {
+			return w.unexpected(a, fmt.Sprintf("%s (%d attempts were told of no such room)", expected, len(attempts)-len(spent)))
 		}
+	}
+	if len(spent) > 0 {
+		return nil
 	}
 	if w.joinCameBack(site) {
 		return errJoinCameBack
