@@ -145,7 +145,7 @@ func TestWhatCannotBeJudgedIsExit2WithTheCause(t *testing.T) {
 		"unknown flag --fast":                                {"self", "--fast"},
 		"--jobs must be 1 or more":                           {"self", "--jobs", "0"},
 		`--only "wire" matches no rule`:                      {"relay", "--exec", relayCommandLine(""), "--only", "wire"},
-		"neither a file nor the built-in list":               {"self", "--known", "python"},
+		"neither a file nor a built-in list":                 {"self", "--known", "python"},
 	} {
 		o := conform(t, args...)
 		assert.Equal(t, 2, o.status, cause)

@@ -45,19 +45,11 @@ type junitCase struct {
 
 type junitRemark struct {
 	Message string `xml:"message,attr"`
-	Details string `xml:",cdata"`
+	Details string `xml:",chardata"`
 }
 
 func remark(kind, reason, details string) *junitRemark {
-	return &junitRemark{Message: safe(kind + ": " + reason), Details: strings.Map(inXML, details)}
-}
-
-// inXML replaces the two characters that [safe] keeps and XML forbids: encoding/xml does not look into CDATA.
-func inXML(r rune) rune {
-	if r == 0xfffe || r == 0xffff {
-		return '?'
-	}
-	return r
+	return &junitRemark{Message: safe(kind + ": " + reason), Details: details}
 }
 
 // WriteJUnit writes the report for a CI system. It has a failure or an error exactly if the exit status is not 0, and

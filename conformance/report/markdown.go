@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -116,13 +117,14 @@ func writeTable(out io.Writer, rows [][]string) {
 	fmt.Fprintln(out)
 }
 
-var markdownEscapes = strings.NewReplacer(
-	`\`, `\\`, "|", `\|`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "<", `\<`, "&", `\&`, "~", `\~`, "#", `\#`,
-)
+// markup matches what Markdown may act on. An underscore within a word is safe.
+var markup = regexp.MustCompile("[\\\\|`*[<&~#$]|\\b_+|_+\\b")
 
 // plain makes outside text one line that neither a terminal nor Markdown acts on.
 func plain(text string) string {
-	return markdownEscapes.Replace(wire.Clean(strings.Join(strings.Fields(text), " "), longestLine))
+	return markup.ReplaceAllStringFunc(wire.Clean(strings.Join(strings.Fields(text), " "), longestLine), func(marks string) string {
+		return strings.Repeat(`\`+marks[:1], len(marks))
+	})
 }
 
 func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

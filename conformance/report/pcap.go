@@ -27,7 +27,7 @@ func (c capture) String() string {
 	if c.secretPath == "" {
 		return c.path
 	}
-	return fmt.Sprintf("%s (the secret that opens them is in %s)", c.path, filepath.Base(c.secretPath))
+	return fmt.Sprintf("%s (its secret is in %s)", c.path, filepath.Base(c.secretPath))
 }
 
 // SaveCaptures writes a pcapng file for each scenario that was tried and did not pass. Reports that are written
