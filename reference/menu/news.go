@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	noteTime = 5 * time.Second
-	maxNotes = 3
+	noteTime    = 5 * time.Second
+	maxNotes    = 3
+	waitingNote = "The room waits for your answer."
 	// answerTime is how long a relay may be silent before the player is told.
 	answerTime = 3 * time.Second
 )
@@ -44,7 +45,9 @@ func (t *Tab) Notice(now node.Time, event player.Event) {
 		t.noticeSession(now, e.Event)
 	case player.Offered:
 		if waits(e.Offer) && !t.waiting {
-			t.note(now, "The room waits for your answer.")
+			t.note(now, waitingNote)
+		} else if !waits(e.Offer) {
+			t.notes = slices.DeleteFunc(t.notes, func(n note) bool { return n.text == waitingNote })
 		}
 		t.waiting = waits(e.Offer)
 	case player.Copied:

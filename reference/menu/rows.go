@@ -25,7 +25,7 @@ func (t *Tab) rows(screen Screen) []Row {
 	}
 	switch screen {
 	case Reaching:
-		return section("Room", row(WaitRow, "Asking the relay for a place…", ""), row(StopRow, "Stop", "Stop trying to get into the room."))
+		return section("Room", row(WaitRow, "Asking the relay for a place…", `If it takes long, "refclient doctor RELAY" finds out why.`), row(StopRow, "Stop", "Stop trying to get into the room."))
 	case InRoom:
 		return slices.Concat(t.otherGameRows(), t.offerRows(), t.playerRows(), t.poolRows(), t.roomRows(), t.ruleRows("Rules"))
 	}
@@ -85,6 +85,9 @@ func (t *Tab) playerRows() []Row {
 	own := row(OwnRow, f.Name+" (you)", "Read this key out, so that the others can compare it.")
 	if own.Value = f.Key.String(); f.IsMaker {
 		own.Details = []Line{plain("made the room")}
+	}
+	if f.Unnamed && t.forced(settings.KeyName) == "" {
+		own.Details = append(own.Details, plain("choose a name below, under Room"))
 	}
 	rows := []Row{own}
 	for i, m := range f.Members {
