@@ -21,14 +21,16 @@ import (
 type commands struct {
 	version.Flag
 
-	Self    selfCommand    `cmd:"" help:"Run every feature against the built-in reference."`
-	Relay   relayCommand   `cmd:"" help:"Judge a relay over UDP: one that is running, or one that conform starts."`
-	Client  clientCommand  `cmd:"" set:"jobs=1" help:"Judge a game or any other client over UDP, as its relay and all other members."`
-	Load    loadCommand    `cmd:"" help:"Drive a relay that conform starts with real rooms, and measure it."`
-	Impair  impairCommand  `cmd:"" help:"Be a bad network between clients and a relay: a UDP proxy that delays, loses, repeats and reorders."`
-	Rules   rulesCommand   `cmd:"" help:"List the rules, or show one with its scenarios and its part of the manual."`
-	Report  reportCommand  `cmd:"" help:"Set the JSON reports of several implementations side by side."`
-	Vectors vectorsCommand `cmd:"" help:"Write the language-neutral byte vectors into a folder."`
+	Self      selfCommand      `cmd:"" help:"Run every feature against the built-in reference."`
+	Relay     relayCommand     `cmd:"" help:"Judge a relay over UDP: one that is running, or one that conform starts."`
+	Client    clientCommand    `cmd:"" set:"jobs=1" help:"Judge a game or any other client over UDP, as its relay and all other members."`
+	Load      loadCommand      `cmd:"" help:"Drive a relay that conform starts with real rooms, and measure it."`
+	Impair    impairCommand    `cmd:"" help:"Be a bad network between clients and a relay: a UDP proxy that delays, loses, repeats and reorders."`
+	Capture   captureCommand   `cmd:"" help:"Read a packet capture: each room's story, why players were disconnected, and which rules are broken."`
+	Dissector dissectorCommand `cmd:"" help:"Write a Wireshark dissector for the protocol, in Lua."`
+	Rules     rulesCommand     `cmd:"" help:"List the rules, or show one with its scenarios and its part of the manual."`
+	Report    reportCommand    `cmd:"" help:"Set the JSON reports of several implementations side by side."`
+	Vectors   vectorsCommand   `cmd:"" help:"Write the language-neutral byte vectors into a folder."`
 }
 
 // session is what every command gets, and where it leaves its exit status.

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 
@@ -119,7 +120,11 @@ func (a *analysis) begin(d datagram, c wire.Connect) *attempt {
 	if s := t.player.seat(); t.hasToken && s.rejoin == nil && s.opening.all[c.Session] == nil {
 		s.rejoin = t
 		a.end(s)
-		a.tell(t.player.room, Asked, t.player, "asks to rejoin")
+		why := ""
+		if s.unanswered(a.now) {
+			why = fmt.Sprintf(", since the relay has been silent from frame %d at %v", s.lastGot().Frame, s.lastGot().Seconds)
+		}
+		a.tell(t.player.room, Asked, t.player, "asks to rejoin%s", why)
 	}
 	return t
 }

@@ -38,18 +38,27 @@ type Options struct {
 // Read reads a pcap or pcapng file until it ends, breaks off, or ctx ends. There is always a report, which with
 // [ErrWrongSecret] has all that needs no secret.
 func Read(ctx context.Context, file io.Reader, options Options) (*Report, error) {
-	a := newAnalysis(options)
 	reader, err := packets.NewReader(file)
-	if err == nil {
-		a.readAll(ctx, reader)
-		err = a.finish(reader)
-	} else {
-		err = fmt.Errorf("%w. Give a file that Wireshark, tshark or tcpdump has saved in one of these formats", err)
-	}
 	if err != nil {
+		return Failed(fmt.Errorf("%w. Give a file that Wireshark, tshark or tcpdump has saved in one of these formats", err))
+	}
+	a := newAnalysis(options)
+	a.readAll(ctx, reader)
+	if err = a.finish(reader); err != nil {
 		a.report.Error = err.Error()
 	}
 	return a.report, err
+}
+
+// Failed returns the report of a capture that could not be read, and the reason.
+func Failed(reason error) (*Report, error) {
+	r := newReport()
+	r.Error = reason.Error()
+	return r, reason
+}
+
+func newReport() *Report {
+	return &Report{Format: jsonFormat, Types: map[string]int{}, Notes: []string{}, Rooms: []*Room{}, Outsiders: []Outsider{}, Findings: []*Finding{}}
 }
 
 // analysis is all that is known at one frame.
@@ -81,10 +90,7 @@ type analysis struct {
 func newAnalysis(options Options) *analysis {
 	a := &analysis{
 		Options: options, censor: newCensor(options.Secret), seed: maphash.MakeSeed(), limits: newLimits(),
-		report: &Report{
-			Format: jsonFormat, Types: map[string]int{}, Notes: []string{}, Rooms: []*Room{}, Outsiders: []Outsider{}, Findings: []*Finding{},
-		},
-		relays: map[netip.AddrPort]*relayHost{}, located: map[roomKey]*room{}, openings: map[openingKey]*opening{},
+		report: newReport(), relays: map[netip.AddrPort]*relayHost{}, located: map[roomKey]*room{}, openings: map[openingKey]*opening{},
 		links: map[netip.AddrPort]*link{}, findings: map[findingKey]*Finding{},
 	}
 	a.attempts, _ = simplelru.NewLRU[wire.Session, *attempt](maxAttempts, nil) // fails only for a size below 1

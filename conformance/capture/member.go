@@ -111,8 +111,10 @@ func (a *analysis) noticeOfRemoval(d datagram) {
 	}
 	l.count(d, a.now)
 	if s := l.seat; !s.notice.Seen() {
-		s.notice = a.now
+		if s.notice = a.now; !s.over() {
+			a.tell(s.player.room, Removed, s.player, "is removed")
+		}
 		a.end(s)
-		a.tell(s.player.room, Removed, s.player, "is removed: the relay tells it so with error 8")
+		a.tell(s.player.room, Refused, s.player, "is sent error 8, the notice of its removal")
 	}
 }

@@ -153,6 +153,7 @@ const (
 	Kicked     Kind = "kicked"
 	Left       Kind = "left"
 	Removed    Kind = "removed"
+	Dropped    Kind = "dropped"
 	Gone       Kind = "gone"
 	MadeAgain  Kind = "made-again"
 	Identified Kind = "identified"

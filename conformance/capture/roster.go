@@ -116,10 +116,19 @@ func (a *analysis) list(s *seat, e wire.Entry) {
 
 func (a *analysis) unlist(s *seat) {
 	s.unlisted = a.now
-	if !s.over() {
-		a.end(s)
-		a.tell(s.player.room, Gone, s.player, "is no longer in the roster")
+	r := s.player.room
+	switch {
+	case s.over():
+	case s.bye.Seen():
+		a.tell(r, Left, s.player, "leaves")
+	case s.removal().Seen():
+		a.tell(r, Removed, s.player, "is removed")
+	case s.away.Seen():
+		a.tell(r, Dropped, s.player, "is dropped for its silence")
+	default:
+		a.tell(r, Gone, s.player, "is no longer in the roster")
 	}
+	a.end(s)
 }
 
 // arrive seats a session that a roster lists for the first time. replaced had its number in the roster before.
