@@ -30,7 +30,7 @@ func scenarios(t testing.TB, patterns ...catalog.Pattern) []*catalog.Scenario {
 }
 
 func judge(t *testing.T, r *subject.Relay, patterns ...catalog.Pattern) []run.Result {
-	results, err := run.Run(t.Context(), run.Subjects{Relay: r}, scenarios(t, patterns...), run.Options{Jobs: 4, Seed: 1})
+	results, err := run.Run(t.Context(), run.Subjects{Relay: r, Client: subject.SimulatedGame(subject.GameSimulation{})}, scenarios(t, patterns...), run.Options{Jobs: 4, Seed: 1})
 	require.NoError(t, err)
 	return results
 }
@@ -235,7 +235,8 @@ func TestASeedRepeatsASimulatedRun(t *testing.T) {
 func BenchmarkSimulatedSuite(b *testing.B) {
 	all := scenarios(b, "*")
 	for b.Loop() {
-		_, err := run.Run(b.Context(), run.Subjects{Relay: subject.Simulated(subject.Simulation{})}, all, run.Options{Jobs: run.DefaultJobs})
+		subjects := run.Subjects{Relay: subject.Simulated(subject.Simulation{}), Client: subject.SimulatedGame(subject.GameSimulation{})}
+		_, err := run.Run(b.Context(), subjects, all, run.Options{Jobs: run.DefaultJobs})
 		require.NoError(b, err)
 	}
 }

@@ -77,8 +77,16 @@ func (h *Heard) note() string {
 	return h.Flaw
 }
 
+// maxHeard bounds an attempt's memory. A relay would let a member send that many in four minutes.
+const maxHeard = 50_000
+
+func (s *Stage) flooded() bool { return len(s.Heard) == maxHeard }
+
 // hear records a datagram. It returns nil for one that is not of the game's present attempt or place.
 func (s *Stage) hear(now node.Time, from node.Endpoint, datagram []byte) *Heard {
+	if s.flooded() {
+		return nil
+	}
 	h := &Heard{At: now, Bytes: bytes.Clone(datagram)}
 	var err error
 	if h.Datagram, err = wire.Parse(h.Bytes); err != nil {

@@ -93,6 +93,8 @@ func (s *Stage) End(outcome error) (trace.Recorder, error) {
 		outcome = s.ctx.Err()
 	case ended != nil && s.Game.started && (outcome == nil || mismatched):
 		outcome = Unsure("the game to keep running", "its end: %v", ended)
+	case s.flooded():
+		outcome = Unsure("a game that keeps to a member's 200 datagrams a second", "%d datagrams in %v", maxHeard, s.Now().Sub(s.began).Round(time.Second))
 	case mismatched && s.Attended && s.Now().Sub(s.Game.lastHeard) > AskTime:
 		outcome = catalog.Unreachable(fmt.Sprintf("the game has stopped sending, so it was closed or has given up (%v)", mismatch))
 	case mismatched && s.doubt != "":
@@ -129,7 +131,7 @@ func (s *Stage) Now() node.Time { return s.Network.Now() }
 // Wait runs the network until done returns true or limit has passed, and reports which.
 func (s *Stage) Wait(done func() bool, limit time.Duration) bool {
 	s.port.Reschedule()
-	gone := func() bool { return s.Game.started && s.Driver.Ended() != nil }
+	gone := func() bool { return s.flooded() || s.Game.started && s.Driver.Ended() != nil }
 	return s.Network.RunUntil(s.ctx, func() bool { return done() || gone() }, limit) && done()
 }
 

@@ -143,6 +143,7 @@ func (w *world) sendBadRecords(name string, count int, flaw string) {
 // stream sends at a rate for some time, and then goes on while the member slips probes in, each behind one beat's worth.
 func (w *world) stream(m *scripted.Member, perSecond int, length time.Duration, send func()) error {
 	const probes = 5
+	m.Carries = w.Charter // so that the stream does not overtake a probe with the charter that is meant to follow it
 	began, sent := w.Now(), 0
 	w.Beat = func() {
 		for ; float64(sent) < float64(perSecond)*w.Now().Sub(began).Seconds(); sent++ {
