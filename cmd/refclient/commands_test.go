@@ -23,7 +23,9 @@ func TestAHeadlessHostPrintsTheCommandThatJoinsIt(t *testing.T) {
 	require.NoError(t, host.Start())
 	t.Cleanup(func() { _ = host.Wait() })
 	lines := bufio.NewScanner(output)
-	require.True(t, lines.Scan() && lines.Scan())
+	for !strings.Contains(lines.Text(), "refclient join") {
+		require.True(t, lines.Scan())
+	}
 
 	friend := client{t: t, profile: t.TempDir()}
 	friend.Cmd = command(t.Context(), nil, append(strings.Fields(lines.Text())[1:], "--headless", "--accept", "always", "--profile", friend.profile)...)

@@ -32,8 +32,8 @@ func newTerminal(t *testing.T, prefix ...string) terminal {
 	home, err := os.MkdirTemp("", "tty") //nolint:usetesting // a socket's path must be short
 	require.NoError(t, err)
 	m := terminal{t, filepath.Join(home, "tmux"), home}
-	shell := append(prefix, "env", "-i", "HOME="+home, "PATH="+programtest.Path(""), "TERM=tmux-256color", "LANG=C.UTF-8", "PS1=$ ", "/bin/sh")
-	m.tmux("new-session", "-d", "-x", "80", "-y", "24", shellescape.QuoteCommand(shell))
+	shell := []string{"env", "-i", "HOME=" + home, "PATH=" + programtest.Path(""), "TERM=tmux-256color", "LANG=C.UTF-8", "PS1=$ ", "/bin/sh"}
+	m.tmux("new-session", "-d", "-x", "80", "-y", "24", shellescape.QuoteCommand(append(prefix, shell...)))
 	t.Cleanup(func() {
 		m.tmux("kill-server")
 		assert.Eventually(t, func() bool { return os.RemoveAll(home) == nil }, patience, poll)

@@ -26,6 +26,10 @@ func (t *Tab) mirrorRows(screen Screen) []Row {
 	return slices.Concat(confirm, t.playerRows(), t.poolRows(), t.ruleRows("Rules"))
 }
 
+func (m *Mirror) lacksRules() bool {
+	return m != nil && m.State != progress.AwaitingSchema && m.State != progress.Mirroring
+}
+
 func (m *Mirror) standing(member int) Line {
 	switch shown := m.Members[member]; {
 	case shown.OtherSchema != 0:
@@ -51,6 +55,8 @@ func (t *Tab) mirrorStatus() Line {
 		return warning(Refusal, "Stopped: %s.", f.Mirror.Ended)
 	case f.State != session.InRoom:
 		return warning("", "Waiting for the relay to answer, and for the room to be open…")
+	case f.Mirror.State == progress.OtherMaker:
+		return warning("", "Key %s signs the rules, not the confirmed one. Ask the maker, and start again.", f.Offer.Signer)
 	case f.Mirror.State == progress.Mirroring:
 		return plain("Mirroring %s. Your own save is not touched.", counted(f.Mirror.Held, "flag"))
 	default:

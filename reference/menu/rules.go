@@ -31,7 +31,7 @@ func (t *Tab) ruleRows(heading string) (rows []Row) {
 		mode := t.modes()[category]
 		r := row(RuleRow, labels[category], meanings[mode])
 		r.Category, r.Value, r.Greyed = category, mode.String(), t.fixed(category)
-		if f.State.Seated() && f.Offer.Signer == 0 {
+		if f.State.Seated() && f.Offer.Signer == 0 || f.Mirror.lacksRules() {
 			r.Value = "not known yet"
 		} else if f.State.Seated() {
 			r.Hint += " A change asks everyone again."
