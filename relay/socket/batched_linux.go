@@ -18,11 +18,11 @@ type batched struct {
 	ipv6   bool
 	gather time.Duration
 
-	in       [readBatch]mmsghdr
-	inParts  [readBatch]parts
-	slots    [readBatch][slotSize]byte
-	arrived  [readBatch]arrival
-	lastRead time.Time
+	in      [readBatch]mmsghdr
+	inParts [readBatch]parts
+	slots   [readBatch][slotSize]byte
+	arrived [readBatch]arrival
+	traffic meter
 
 	out             [outboxSize]mmsghdr
 	outParts        [outboxSize]parts
@@ -84,8 +84,10 @@ func (b *batched) read(handle func([]arrival)) error {
 				return true
 			}
 			handle(b.take(count))
-			if count < readBatch { // the queue is empty, and the next datagram ends the wait
-				b.pauseIfBusy(count)
+			if b.traffic.add(count); count < readBatch { // the queue is empty, and the next datagram ends the wait
+				if b.traffic.fills(b.gather) {
+					pause(b.gather)
+				}
 				return false
 			}
 		}
@@ -109,17 +111,10 @@ func (b *batched) take(count int) []arrival {
 	return b.arrived[:count]
 }
 
-// pauseIfBusy pauses if at the pace of the last datagrams two or more will have come by the pause's end.
-func (b *batched) pauseIfBusy(count int) {
-	if b.gather == 0 {
-		return
-	}
-	now := time.Now()
-	busy := 2*now.Sub(b.lastRead) < time.Duration(count)*b.gather
-	if b.lastRead = now; busy {
-		pause := unix.NsecToTimespec(int64(b.gather)) // time.Sleep would take a millisecond or more
-		_, _, _ = unix.RawSyscall(unix.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&pause)), 0, 0)
-	}
+// pause is raw too: time.Sleep would take a millisecond or more.
+func pause(d time.Duration) {
+	length := unix.NsecToTimespec(int64(d))
+	_, _, _ = unix.RawSyscall(unix.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&length)), 0, 0)
 }
 
 func (b *batched) write(parcels []parcel) (refused, noRoom int) {
@@ -148,3 +143,23 @@ func (b *batched) sendUnsent(fd uintptr) {
 		b.unsent = b.unsent[count:]
 	}
 }
+
+// meterSpan is how many datagrams a meter takes together, so that a few that come at once do not look like traffic.
+const meterSpan = 128
+
+// meter knows how far apart datagrams have lately come.
+type meter struct {
+	count int
+	since time.Time
+	gap   time.Duration // 0 until it is known
+}
+
+func (m *meter) add(count int) {
+	if m.count += count; m.count >= meterSpan {
+		now := time.Now()
+		m.count, m.since, m.gap = 0, now, now.Sub(m.since)/time.Duration(m.count)
+	}
+}
+
+// fills reports whether two or more datagrams are likely to come in this time.
+func (m *meter) fills(d time.Duration) bool { return m.gap > 0 && m.gap <= d/2 }

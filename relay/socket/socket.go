@@ -30,7 +30,7 @@ type Options struct {
 	Buffer int
 	// LoopbackOnly keeps a socket that is bound to all addresses off every other interface. It needs Linux.
 	LoopbackOnly bool
-	// Gather is a pause after each batch while datagrams come faster than that, so that one wake serves several.
+	// Gather is a pause after each batch while two or more datagrams come in that time, so that one wake serves them.
 	Gather time.Duration
 }
 
