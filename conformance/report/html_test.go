@@ -81,7 +81,7 @@ func TestTheDiagramGivesAScriptedMemberALane(t *testing.T) {
 	}
 	assert.Equal(t, []string{"Mira", "Eve", "relay", "game", "Eve"}, matches(`<b><bdi>(\w+)`))
 	assert.Equal(t, []string{"leftward 2 1 CONNECT", " 2 1 ROSTER", " 0 3 DATA", " 1 2 DATA", "leftward 2 2 ?"},
-		matches(`arrow ?(\w*)" style="--left: (\d); --width: (\d)">([^<]+)`))
+		matches(`arrow ?(\w*)" style="--left: (\d); --width: (\d)"><span>([^<]+)`))
 }
 
 func TestThePageOfRulesLeavesNoWordOfTheFeaturesOut(t *testing.T) {

@@ -128,5 +128,5 @@ var causes = map[Cause]words{
 	NotForwarded: {problem, "The relay passed no message from one player to another.", "Tell whoever runs it: it may be overloaded."},
 	SizeUntested: {untested, "Large datagrams could not be tested.", "Try again in a minute, once anything above is mended."},
 
-	OutOfTime: {untested, "Time ran out here, since the steps so far were slow.", "Try again, with the relay's IP address if you gave its name."},
+	OutOfTime: {untested, "Time ran out here, since the steps so far were slow.", "Close other programs and try again, with the relay's IP address if you gave its name."},
 }
