@@ -73,6 +73,9 @@ func explain(s *seat) Disconnect {
 	// The first that fits counts.
 	_ = q.left() || q.removed() || q.renamed() || q.moved() || q.stopped() || q.roomLost() || q.unheard() || q.unserved() ||
 		q.rejoined() || q.vanished()
+	if s.faded {
+		q.Moment = cmp.Or(s.away, s.opening.lost.Moment, s.sent, s.From)
+	}
 	if s.next != nil {
 		q.Back = s.next.From
 	}
@@ -172,7 +175,8 @@ func (q *inquest) moved() bool {
 
 // stopped is for a player whose datagrams cease.
 func (q *inquest) stopped() bool {
-	if !q.quiet() && (q.link != nil || !q.away.Seen()) {
+	marked := q.away.Seen() && !q.ignored
+	if !marked && (!q.quiet() || q.unanswered(q.Until)) {
 		return false
 	}
 	if q.link != nil {
@@ -189,7 +193,7 @@ func (q *inquest) stopped() bool {
 		q.cite(again.From, "a game of that name joins from a new start")
 	}
 	switch {
-	case q.link != nil && (q.rejoin != nil || q.resumed.Seen()):
+	case q.link != nil && (q.rejoin != nil || q.resumed.Seen() || q.away.Seen() && q.sent.after(q.away) && !q.quiet()):
 		return q.conclude(CauseOutage, "Nothing came from the player for a while, but the game ran on: its connection "+
 			"was down, or its machine was asleep or stalled.")
 	case q.bounced.Seen() || again != nil:
@@ -234,7 +238,7 @@ func (h relayHost) bouncedAfter(m Moment) Moment {
 
 // unheard is for a player who sends, and is still taken for silent.
 func (q *inquest) unheard() bool {
-	if q.link == nil || !q.away.Seen() {
+	if !q.away.Seen() || !q.ignored {
 		return false
 	}
 	q.cite(q.sent, "it still sends")

@@ -94,9 +94,12 @@ func (a *analysis) finishSeat(s *seat) {
 	if silent && !s.away.Seen() {
 		a.tell(s.player.room, Silent, s.player, "has sent nothing for %v when the capture ends", a.now.since(cmp.Or(s.sent, s.From)))
 	}
-	if silent || s.away.Seen() || s.opening.lost.Seen() || s.unanswered(a.now) && a.now.since(s.lastGot()) > silence {
+	unheard := s.away.Seen() && (s.ignored || !s.sent.after(s.away))
+	if silent || unheard || s.opening.lost.Seen() || s.unanswered(a.now) && a.now.since(s.lastGot()) > silence {
+		s.faded = true
 		a.end(s)
 	}
+	s.closeAway(a.now)
 }
 
 func (a *analysis) listOutsiders() {

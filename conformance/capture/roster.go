@@ -106,6 +106,7 @@ func (a *analysis) list(s *seat, e wire.Entry) {
 	switch away := e.Marks.Has(wire.Away); {
 	case away && !s.away.Seen() && a.limits.events.take():
 		s.away, s.Away = a.now, append(s.Away, Span{From: a.now.Seconds})
+		s.ignored = s.sent.Seen() && a.now.since(s.sent) < lull
 		a.tell(s.player.room, Silent, s.player, "has fallen silent: the relay marks it as away")
 	case !away && s.away.Seen():
 		s.closeAway(a.now)

@@ -48,6 +48,9 @@ type seat struct {
 	strayFrom netip.AddrPort
 	relay     relayHost // as it was at the end
 
+	ignored bool // it was sending when the relay marked it as away
+	faded   bool // only the capture's end has ended it
+
 	rejoin *attempt
 	next   *seat
 }
