@@ -84,8 +84,8 @@ func (b *batched) read(handle func([]arrival)) error {
 				return true
 			}
 			handle(b.take(count))
-			if b.traffic.add(count); count < readBatch { // the queue is empty, and the next datagram ends the wait
-				if b.traffic.fills(b.gather) {
+			if b.traffic.add(count, time.Now); count < readBatch { // the queue is empty, and the next datagram ends the wait
+				if b.traffic.worthPausing(b.gather) {
 					pause(b.gather)
 				}
 				return false
@@ -143,23 +143,3 @@ func (b *batched) sendUnsent(fd uintptr) {
 		b.unsent = b.unsent[count:]
 	}
 }
-
-// meterSpan is how many datagrams a meter takes together, so that a few that come at once do not look like traffic.
-const meterSpan = 128
-
-// meter knows how far apart datagrams have lately come.
-type meter struct {
-	count int
-	since time.Time
-	gap   time.Duration // 0 until it is known
-}
-
-func (m *meter) add(count int) {
-	if m.count += count; m.count >= meterSpan {
-		now := time.Now()
-		m.count, m.since, m.gap = 0, now, now.Sub(m.since)/time.Duration(m.count)
-	}
-}
-
-// fills reports whether two or more datagrams are likely to come in this time.
-func (m *meter) fills(d time.Duration) bool { return m.gap > 0 && m.gap <= d/2 }
