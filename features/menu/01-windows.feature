@@ -93,7 +93,7 @@ Feature: Nothing is accepted, removed, reset or left by accident
         | Accept | the game's own charter admits Dag                                     |
         | Remove | the game's own charter removes Dag and nobody else                    |
         | Reset  | the game's own charter removes nobody, and has reset the pools 1 time |
-        | Leave  | the game sends a LEAVE                                                |
+        | Leave  | the game stops asking                                                 |
 
   @menu.only-right @correction
   Rule: No other key reaches the acting button

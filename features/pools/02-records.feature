@@ -64,4 +64,5 @@ Feature: Which records a game stores, and which it counts
       And the game has joined the pool
       And Tomas has found 3 keys
       When Tomas leaves
-      Then the pool holds 3 keys
+      And Mira finds 1 key
+      Then the pool holds 4 keys

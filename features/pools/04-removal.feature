@@ -189,3 +189,11 @@ Feature: Removal and reset, in each order
       And Dag has found 1 key
       When Dag spends 4 keys
       Then the maker is shown that Dag took 3 keys
+
+    @own-start @decides
+    Example: Dag signs that he has spent more than ever entered the pool
+      Given the game has made a room and accepted Tomas and Dag
+      And the game has joined the pool
+      And Tomas has brought 4 keys
+      When Dag spends 1000000 keys
+      Then the maker is shown that Dag took 4 keys

@@ -27,12 +27,15 @@ Feature: Being refused by the relay
       And the relay can admit it
 
   @refusal.room-exists @promised
-  Rule: A maker who finds its room open already joins it
+  Rule: A maker who finds its lost room made again by someone else joins it
+
+    Upstream's game also joins a room that is open when it first asks. Another may give up there.
 
     @own-start
-    Example: Someone else has made the game's room
-      Given the game is set to create the room
-      And the game is asking for a place
+    Example: Someone else is quicker after the relay's restart
+      Given the game has made a room
+      When the relay loses the room
+      Then the game asks to create the room
       When the relay refuses it with ERROR 7 (room exists)
       Then the game asks to join the room
       And the relay can admit it

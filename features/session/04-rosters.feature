@@ -28,13 +28,14 @@ Feature: Which rosters a game takes
   @list.any-number @promised
   Rule: After the silence time and 4 s without a roster taken, the next counts whatever its number
 
-    So one roster forged far ahead does not cut a player off from the real ones behind it.
+    So one roster forged far ahead does not cut a player off from the real ones behind it. The silence time is the game's
+    own choice, up to the 75 s after which a relay has forgotten its place.
 
     Example: The relay's own rosters are behind a forged one
       Given a forged roster has been taken, 1000000 ahead of the relay's
       When Tomas comes into the relay's own rosters
       Then the game does not hear Tomas
-      But within 20 s the game hears Tomas
+      But within 80 s the game hears Tomas
 
   @list.tag @promised
   Rule: A roster needs the room's id and tag

@@ -25,8 +25,9 @@ Feature: Digests
   Rule: Each sum stands for the entries that the game holds in that section
 
     @save
-    Example: The sums after a new flag
+    Example: The sums after a count has risen twice
       Given the game has accepted Mira
+      And the game has taken a new flag from Mira
       Then all that the game tells Mira adds up to its 64 sums
 
   @digest.answer @promised

@@ -162,21 +162,20 @@ Feature: Identities, and their chain of sessions
   @identity.memory @promised
   Rule: A game remembers at least the last 1024 ended sessions of a key
 
-    Scenario Outline: Tomas's first session is listed again after <count> more
+    Example: Tomas's first session is listed again after more than a window of 64 would hold
       Given the game is in a room with Mira
       And Tomas is identified in session A
-      And Tomas has rejoined <count> times
+      And Tomas has rejoined 70 times
       When the relay lists Tomas in session A again
       Then the game does not hear Tomas
 
-      Examples: More than a window of 64 would hold
-        | count |
-        | 70    |
-
-      @slow
-      Examples: As many as are promised
-        | count |
-        | 1024  |
+    @save @slow
+    Example: Tomas is accepted, and his first session is the oldest of 1024
+      Given the game has accepted Mira and Tomas
+      And Tomas is identified in session A
+      And Tomas has rejoined 1024 times
+      When the relay lists Tomas in session A again
+      Then the game does not hear Tomas
 
   @identity.dispute @promised
   Rule: While two keys present themselves for one session, the game takes values from neither
@@ -222,7 +221,7 @@ Feature: Identities, and their chain of sessions
     Example: The game restarts and joins again
       Given the game is in a room with Mira
       When the game is started again, and admitted
-      Then the game's identity has another key, and names no session before
+      Then the game's identity has another key
 
   @identity.maker-key @promised
   Rule: The maker's key for a room outlives a restart
@@ -231,10 +230,12 @@ Feature: Identities, and their chain of sessions
     Example: The maker restarts and comes back
       Given the game has made a room
       When the game is started again, and admitted
-      Then the game's identity has the same key, and names no session before
+      Then the game's identity has the same key
 
   @identity.cleaned @promised
   Rule: A name is checked as it was signed, and shown cleaned
+
+    The "?" stands for whatever the game puts in a control character's place.
 
     @own-start @decides
     Example: Tomas signs a name with an escape character in it

@@ -264,19 +264,28 @@ Feature: Charters, and whose rules count
 
     A charter lists only the last 16 removals, so each game keeps all that it has seen.
 
-    Background:
-      Given the game is in a room with Mira, Tomas and Ines
-      And Mira has removed Tomas
-
     Example: The removed player, and another
+      Given the game is in a room with Mira, Tomas and Ines
+      When Mira removes Tomas
       Then the game does not hear Tomas
       But the game hears Ines
 
+    @save
+    Example: The removed player had been accepted, and sends a flag
+      Given the game has accepted Mira and Tomas
+      And Mira has removed Tomas
+      When Tomas sends a new flag
+      Then the game does not store it
+
     Example: The removed key comes in a new session
+      Given the game is in a room with Mira and Tomas
+      And Mira has removed Tomas
       When Tomas rejoins
       Then the game does not hear Tomas
 
     Example: A later charter no longer lists the removal
+      Given the game is in a room with Mira and Tomas
+      And Mira has removed Tomas
       When Mira signs a charter that lists no removals
       Then the game does not hear Tomas
 

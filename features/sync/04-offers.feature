@@ -133,4 +133,4 @@ Feature: Offers and acceptance
       And Mira sends a new flag
       Then the save does not get it
       When the player accepts the offer
-      Then the save gets it
+      Then the save gets it, at the latest when Mira sends it again

@@ -10,9 +10,12 @@ Feature: Sections
   @section.own @promised
   Rule: A game signs each section for its seat, under a counter that it never repeats
 
-    Example: The game's answers to Tomas
+    Example: Two of the game's answers to Tomas
       Given the game has taken a new flag from Mira
       When Tomas shows another sum for that flag's section
+      Then the game sends Tomas that flag
+      When Mira sends a new flag
+      And Tomas shows another sum for that flag's section
       Then the game sends Tomas that flag
       And each of the game's sections is signed for its seat, under a counter of its own
 

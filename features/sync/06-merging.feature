@@ -44,6 +44,8 @@ Feature: Merging flags
       Given Mira has signed the rules "progress own, quest own, keys own"
       When Mira sends a new flag
       Then the game does not store it
+      When Mira signs the rules "progress own, keys own"
+      Then the game still lacks that flag
 
     Example: Mira stops sharing quest items, and shares them again
       Given the game has taken a new flag from Mira

@@ -60,6 +60,8 @@ Feature: What one member can cost a game
   @budget.bytes @promised
   Rule: A game takes at most 48 KB a second from one member
 
+    A game may take 5 s of a rate at once. Half as much again as the rate uses that up in 10 s.
+
     Background:
       Given the game is in a room with Mira and Eve
 
@@ -69,7 +71,7 @@ Feature: What one member can cost a game
 
     @flood
     Example: Eve floods the game with digests
-      When Eve sends digests at 200 KB a second for 3 s
+      When Eve sends digests at 72 KB a second for 12 s
       Then the game misses some of what Eve says
       But the game hears Mira
 
@@ -85,7 +87,7 @@ Feature: What one member can cost a game
 
     @flood
     Example: Eve floods the game with signatures to check
-      When Eve sends 450 forged sections a second for 3 s
+      When Eve sends 192 forged sections a second for 12 s
       Then the game misses some of what Eve says
       But the game hears Mira
 

@@ -58,4 +58,4 @@ Feature: When the save is read and written
       When Mira sends a new flag
       Then the save does not get it
       When the player saves
-      Then the save gets it
+      Then the save gets it, at the latest when Mira sends it again

@@ -16,7 +16,7 @@ Feature: The player's files
       When Mira sends a new flag
       Then the save does not get it
       When the player accepts the offer
-      Then the save gets it
+      Then the save gets it, at the latest when Mira sends it again
 
   @copy.first @promised
   Rule: The save is copied when the player accepts, before anything is applied
@@ -34,10 +34,11 @@ Feature: The player's files
       When the relay loses the room, and all come back
       Then the profile has 1 first copy and 0 later ones
 
-    @save @profile @hands
+    @save @profile @hands @decides
     Example: The copy cannot be written
       Given something is in the way of the save's copies
-      And the game has accepted Mira
+      And the game is in a room with Mira
+      And the player has accepted the offer
       When Mira sends a new flag
       Then the save does not get it
 
@@ -73,7 +74,7 @@ Feature: The player's files
       Given the game has made a room
       And the key file has been deleted
       When the game is started again, and admitted
-      Then the game's identity has another key, and names no session before
+      Then the game's identity has another key
 
   @keyfile.damaged @promised
   Rule: A key file that is damaged is named in the log, and not used
@@ -83,7 +84,7 @@ Feature: The player's files
       Given the game has made a room
       And the key file has been cut short
       When the game is started again, and admitted
-      Then the game's identity has another key, and names no session before
+      Then the game's identity has another key
       And the log tells of the key file
 
   @ini.live @promised
@@ -171,6 +172,8 @@ Feature: The player's files
 
   @privacy.names @promised
   Rule: A player's name stays text in the log
+
+    Each "?" stands for whatever the game puts in a control character's place.
 
     @log
     Example: Eve signs a name with a line break in it

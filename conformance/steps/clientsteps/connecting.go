@@ -82,7 +82,10 @@ func (w *world) defineConnecting(sc *godog.ScenarioContext) {
 		if newRoom != "" {
 			w.Room += 2
 		}
-		return w.Admit(wire.MemberID(member))
+		if err := w.Admit(wire.MemberID(member)); w.noFlaw() == nil {
+			return err
+		}
+		return nil // the game has spoken, and the next step tells what is wrong with that
 	})
 }
 

@@ -1,6 +1,7 @@
 package clientsteps
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -27,8 +28,13 @@ const (
 var (
 	roomLabel        = regexp.MustCompile(`coop: .*room \S{3}…`)
 	badKeyFile       = regexp.MustCompile(`coop: .*key file`)
-	controlCharacter = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]`)
+	controlCharacter = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f].*`)
 )
+
+// cleaned matches a name in which each "?" is whatever printable text a game puts in a control character's place.
+func cleaned(name string) *regexp.Regexp {
+	return regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(name), `\?`, `\PC{1,8}`))
+}
 
 func (w *world) defineFiles(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the ini file says `+quoted, w.writeIni)
@@ -36,8 +42,9 @@ func (w *world) defineFiles(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the game has had time to read its ini file`, func() { w.Pass(2 * readTime) })
 	steps.Define(sc, `the player writes `+quoted+` into the ini file`, func(lines string) error {
 		w.afterFirstReading()
-		defer w.Pass(readTime)
-		return w.writeIni(lines)
+		err := w.writeIni(lines)
+		w.Pass(readTime)
+		return cmp.Or(err, w.Look()) // so that each reset shows in a digest
 	})
 	steps.Define(sc, `the player writes the offer's number into the ini file, as: (.+)`, func(lines string) error {
 		return inTurn(w.readOffer, func() error { return w.writeIni(strings.ReplaceAll(steps.ParseText(lines), "NUMBER", w.read)) })
@@ -76,15 +83,20 @@ func (w *world) defineFiles(sc *godog.ScenarioContext) {
 		if slices.ContainsFunc(strings.Split(w.Secret.RevealGrouped(), "-"), func(group string) bool { return strings.Contains(log, group) }) {
 			return wrong("no part of the secret in the log", "six of its characters in a row")
 		}
+		if strings.Contains(log, "ROOM "+w.Secret.Reveal()[:3]+"…") { // by chance, in one room of 19683
+			return unsure("a label that is no part of the secret", "its first three characters")
+		}
 		if strings.Contains(log, w.settings.Relay) {
 			return wrong("a log without the relay's address", "one with %s", w.settings.Relay)
 		}
 		return nil
 	})
 	steps.Define(sc, `the log shows `+quoted+`, and holds no control character`, func(shown string) error {
-		err := w.logs(fmt.Sprintf("%q", shown), func(log string) bool { return strings.Contains(log, shown) })
-		if found := controlCharacter.FindString(w.Driver.Log()); err != nil && found != "" {
-			return wrong("no control character in the log", "%q", found)
+		err := w.logs(fmt.Sprintf("%q", shown), cleaned(shown).MatchString)
+		for _, m := range w.Members { // the log's own colours are no fault
+			if found := controlCharacter.FindString(m.Name); found != "" && strings.Contains(w.Driver.Log(), found) {
+				return wrong("no control character of a name in the log", "%q", found)
+			}
 		}
 		return err
 	})

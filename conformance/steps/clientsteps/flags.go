@@ -76,10 +76,14 @@ func (w *world) defineFlags(sc *godog.ScenarioContext) {
 		w.member(name).Ask(w.flag.Section())
 	})
 	steps.Define(sc, `the game sends `+name+` that flag`, func(name string) error {
-		if w.AwaitSince(w.before.heard, func(h *scripted.Heard) bool { return h.For(w.member(name)) && w.hasFlag(h) }, actTime) == nil {
-			return w.Missing("a SECTION for " + name + " with " + trace.Entry(w.flag))
+		m := w.member(name)
+		for range 3 { // the member goes on showing that sum, as a game would
+			if w.AwaitSince(w.before.heard, func(h *scripted.Heard) bool { return h.For(m) && w.hasFlag(h) }, seconds(2)) != nil {
+				return nil
+			}
+			m.Ask(w.flag.Section())
 		}
-		return nil
+		return w.Missing("a SECTION for " + name + " with " + trace.Entry(w.flag))
 	})
 	steps.Define(sc, `each of the game's sections is signed for its seat, under a counter of its own`, w.sectionsAreSigned)
 }

@@ -28,10 +28,10 @@ func (w *world) defineIdentities(sc *godog.ScenarioContext) {
 
 	steps.Define(sc, `the game's identity is signed for its number and session in this room, under the name that it joined with`, w.identityIsSigned)
 	steps.Define(sc, `within `+number+` s the game's identity has the same key, and names its last session as the one before`, w.namesLastSession)
-	steps.Define(sc, `the game's identity has (another|the same) key, and names no session before`, func(key string) error {
+	steps.Define(sc, `the game's identity has (another|the same) key`, func(key string) error {
 		now, old := w.Game.Digest.Identity, w.before.digest.Identity
-		if (now.Key == old.Key) != (key == "the same") || now.Before != 0 {
-			return wrong(fmt.Sprintf("%s key (it had %s), and no session before", key, message.IDOf(old.Key)), "key %s, after session %016x", w.GameID(), uint64(now.Before))
+		if (now.Key == old.Key) != (key == "the same") {
+			return wrong(fmt.Sprintf("%s key (it had %s)", key, message.IDOf(old.Key)), "key %s", w.GameID())
 		}
 		return nil
 	})

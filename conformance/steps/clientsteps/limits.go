@@ -121,9 +121,11 @@ func (w *world) ammunitionRecord(key eddsa.PrivateKey, hash message.Hash, sequen
 	return r.Sign(w.Secret.Context(), key)
 }
 
-func pushAll(m *scripted.Member, records []message.Entry) {
+// pushAll keeps to the 128 checks a second, since no burst is promised.
+func (w *world) pushAll(m *scripted.Member, records []message.Entry) {
 	for some := range slices.Chunk(records, message.MaxEntryBytes/message.RecordSize) {
 		m.Push(some...)
+		w.Pass(time.Duration(1+len(some)) * time.Second / 120)
 	}
 }
 
@@ -137,7 +139,7 @@ func (w *world) sendBadRecords(name string, count int, flaw string) {
 		}
 		records = append(records, r)
 	}
-	pushAll(m, records)
+	w.pushAll(m, records)
 }
 
 // stream sends at a rate for some time, and then goes on while the member slips probes in, each behind one beat's worth.
@@ -189,7 +191,7 @@ func (w *world) holdManyRecords() error {
 			records = append(records, w.ammunitionRecord(key, hash, 1))
 		}
 	}
-	err := w.offerEntry(records[len(records)-1], func() { pushAll(w.Mira, records) })
+	err := w.offerEntry(records[len(records)-1], func() { w.pushAll(w.Mira, records) })
 	if err != nil {
 		return err
 	}

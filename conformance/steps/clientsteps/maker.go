@@ -49,8 +49,8 @@ func (w *world) defineMaker(sc *godog.ScenarioContext) {
 		return w.signs("removes "+name+" alone", func(c message.Charter) bool { return slices.Equal(c.Removed, []message.KeyID{w.member(name).ID()}) })
 	})
 	steps.Define(sc, ownCharter+`removes nobody, and has reset the pools `+number+` times?`, func(resets int) error {
-		return w.stillSigns(fmt.Sprintf("removes nobody, and has the pools' epoch %d", resets), func(c message.Charter) bool {
-			return len(c.Removed) == 0 && c.PoolsEpoch == message.PoolsEpoch(resets)
+		return w.stillSigns(fmt.Sprintf("removes nobody, and has had %d new pools' epochs", resets), func(c message.Charter) bool {
+			return len(c.Removed) == 0 && w.resets() == resets
 		})
 	})
 
@@ -135,6 +135,15 @@ func (w *world) admits(members ...*scripted.Member) error {
 	return nil
 }
 
+// resets counts the pools' epochs that the game has shown after its first, since their numbers are its own choice.
+func (w *world) resets() int {
+	epochs := map[message.PoolsEpoch]bool{}
+	for _, h := range filter(w.Heard, func(h *scripted.Heard) bool { return h.Digest != nil && h.Digest.Charter != nil }) {
+		epochs[h.Digest.Charter.PoolsEpoch] = true
+	}
+	return len(epochs) - 1
+}
+
 func (w *world) hasEpoch(epoch uint32) error {
 	return w.signs(fmt.Sprint("has epoch ", epoch), func(c message.Charter) bool { return c.Epoch == message.Epoch(epoch) })
 }
@@ -151,6 +160,10 @@ func (w *world) passThrough(count int, fate string) error {
 			return err
 		}
 		w.Pass(readTime)
+		w.Wait(func() bool { // for a game that signs less often
+			admitted := w.Carried().Admitted
+			return len(admitted) == message.MaxAdmitted || slices.Contains(admitted, group[len(group)-1].ID())
+		}, actTime)
 		for _, m := range group {
 			if w.passers = append(w.passers, m.ID()); fate == "removed" {
 				removed := func() error {

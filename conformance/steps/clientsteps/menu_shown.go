@@ -174,7 +174,7 @@ func (w *world) notLeft() error {
 
 func (w *world) noRemedy() error {
 	err := w.Look()
-	if c := w.Carried(); err == nil && (len(c.Removed) > 0 || c.PoolsEpoch != 0) {
+	if c := w.Carried(); err == nil && (len(c.Removed) > 0 || w.resets() > 0) {
 		return wrong("a charter with no removal and no reset", "%s, with the pools' epoch %d", w.DescribeCarried(), c.PoolsEpoch)
 	}
 	return err

@@ -22,8 +22,11 @@ type decisions struct {
 
 func (w *world) defineOffers(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the offer shows `+quoted+` with `+name+`'s key`, func(shown, name string) error {
-		member := adapter.Member{Name: shown, Key: w.member(name).ID().String()}
-		return w.shows(fmt.Sprintf("an offer with %q and key %s", shown, member.Key), func(o adapter.Shown) bool { return slices.Contains(o.Members, member) })
+		key := w.member(name).ID().String()
+		is := func(m adapter.Member) bool {
+			return m.Key == key && m.Name != "" && cleaned(shown).FindString(m.Name) == m.Name
+		}
+		return w.shows(fmt.Sprintf("an offer with %q and key %s", shown, key), func(o adapter.Shown) bool { return slices.ContainsFunc(o.Members, is) })
 	})
 	steps.Define(sc, `the offer shows the room's rules, signed by Mira's key`, func() error {
 		return w.shows(fmt.Sprintf("an offer of %s, signed by %s", w.Charter.Modes, w.Mira.ID()), func(o adapter.Shown) bool {

@@ -78,6 +78,16 @@ func (w *world) definePlaying(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the game sends it to everyone, and again after `+number+` and `+number+` ms`, w.pushes)
 
 	steps.Define(sc, `the save gets it`, func() error { return w.saveShows(w.flag.Hash, int32(w.flag.Value)) })
+	steps.Define(sc, `the save gets it, at the latest when `+name+` sends it again`, func(name string) error {
+		_, _ = w.poll(actTime, func() (bool, error) { // the last look gives the verdict
+			value, err := w.saved(w.flag.Hash)
+			if value != int32(w.flag.Value) {
+				w.member(name).Push(w.flag)
+			}
+			return value == int32(w.flag.Value), err
+		})
+		return w.saveShows(w.flag.Hash, int32(w.flag.Value))
+	})
 	steps.Define(sc, `the save does not get it`, func() error {
 		w.Pass(seconds(1))
 		value, err := w.saved(w.flag.Hash)

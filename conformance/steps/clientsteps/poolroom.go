@@ -55,7 +55,7 @@ func (w *world) catchUp() error {
 	for _, r := range w.roomRecords() {
 		records = append(records, r)
 	}
-	pushAll(w.Members[0], records)
+	w.pushAll(w.Members[0], records)
 	if err := w.Refresh(); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package clientsteps
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -105,7 +106,19 @@ func (w *world) offerRecord(m *scripted.Member, before, after func(*message.Reco
 	if r = r.Sign(w.Secret.Context(), m.Key); after != nil {
 		after(&r)
 	}
-	return w.offerEntry(r, func() { m.Push(r) })
+	// A new charter makes a game drop the records that it should not have stored, so the sums are read before one too.
+	var (
+		looked error
+		moved  bool
+	)
+	err := w.offerEntry(r, func() {
+		before := w.Game.Digest.Sums[r.Section()]
+		m.Push(r)
+		looked = w.Look()
+		moved = looked == nil && w.Game.Digest.Sums[r.Section()] != before
+	})
+	w.taken = w.taken || moved
+	return cmp.Or(looked, err)
 }
 
 func (w *world) handsOn(name string, found uint32) error {

@@ -73,7 +73,7 @@ func (w *world) asksAgainAfter(least, most int) error {
 func (w *world) stopsAsking() error {
 	w.Pass(seconds(1))
 	w.Send(w.Challenge(scripted.Draw[wire.Cookie](w.Stage)))
-	if h := w.Await(func(*scripted.Heard) bool { return true }, seconds(11)); h != nil {
+	if h := w.Await(func(h *scripted.Heard) bool { return h.Type != wire.TypeLeave }, seconds(11)); h != nil {
 		return unsure("nothing more", "%s", h)
 	}
 	return nil
