@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// backlogPatience is the longest that a backlog puts off a node's timers.
-	backlogPatience = 20 * time.Millisecond
+	// backlogBatches is for how many reads in a row a backlog puts off a node's timers.
+	backlogBatches = 32
 	// expired is an alarm that differs from any that is wanted next.
 	expired node.Time = -1
 )
@@ -29,6 +29,7 @@ type Loop struct {
 	mutex      sync.Mutex
 	out        outbox
 	alarm      node.Time // the socket's read deadline
+	backlog    int
 	readErrors uint64
 }
 
@@ -78,10 +79,11 @@ func (l *Loop) receive(batch []arrival) {
 	for i := range batch {
 		l.node.Receive(now, batch[i].from, batch[i].datagram, &l.out)
 	}
-	if len(batch) == readBatch && now.Sub(l.node.Due()) < backlogPatience {
+	if l.backlog++; len(batch) == readBatch && l.backlog < backlogBatches {
 		l.out.flush()
 		return
 	}
+	l.backlog = 0
 	l.endTurn(now)
 }
 
