@@ -6,8 +6,10 @@ import (
 	"bufio"
 	"io"
 	"net"
+	"net/http"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -123,7 +125,9 @@ func TestOneRoomServesIPv4AndIPv6(t *testing.T) {
 }
 
 func TestFlagsSetTheLimitsOnRooms(t *testing.T) {
-	for flag, want := range map[string]wire.Reason{"--max-rooms=1": wire.RelayFull, "--rooms-per-network=1": wire.NetworkLimit} {
+	for flag, want := range map[string]wire.Reason{
+		"--max-rooms=1": wire.RelayFull, "--rooms-per-network=1": wire.NetworkLimit, "--joins-per-network=1": wire.NetworkLimit,
+	} {
 		s := start(t, "--host", "127.0.0.1", flag)
 		require.Equal(t, wire.TypeJoined, enter(t, dial(t, s.host, s.port), create(1)).Type)
 		refusal, err := wire.ParseRefusal(enter(t, dial(t, s.host, s.port), create(2)).Payload)
@@ -138,15 +142,50 @@ func TestWhatCannotStartSaysWhy(t *testing.T) {
 		status int
 		cause  string
 	}{
-		"--host 127.0.0.1 --port " + taken: {1, "address already in use"},
-		"--host no..name":                  {1, "no such host"},
-		"--port 65536":                     {2, "--port"},
-		"--max-rooms 0":                    {2, "1 or more"},
-		"--verbose":                        {2, "unknown flag"},
+		"--host 127.0.0.1 --port " + taken:         {1, "address already in use"},
+		"--host no..name":                          {1, "no such host"},
+		"--port 65536":                             {2, "--port"},
+		"--max-rooms 0":                            {2, "1 or more"},
+		"--joins-per-network 0":                    {2, "1 or more"},
+		"--forwarding-rate 8":                      {2, "bytes a second"},
+		"--buffer 4294967296":                      {2, "from 65536 to"},
+		"--host 127.0.0.1 --port 0 --metrics 9468": {1, "Give --metrics an address"},
+		"--verbose":                                {2, "unknown flag"},
 	} {
 		cmd := exec.CommandContext(t.Context(), programtest.Path("relay"), strings.Fields(args)...)
 		output, _ := cmd.CombinedOutput()
 		assert.Equal(t, want.status, cmd.ProcessState.ExitCode(), args)
 		assert.Contains(t, string(output), want.cause)
 	}
+}
+
+func TestTheLogNamesTheAddressOfTheMetrics(t *testing.T) {
+	s := start(t, "--host", "127.0.0.1", "--portable-socket", "--metrics", "127.0.0.1:0")
+	require.Equal(t, wire.TypeJoined, enter(t, dial(t, s.host, s.port), create(1)).Type)
+	line, err := s.log.ReadString('\n')
+	require.NoError(t, err)
+	response, err := http.Get(regexp.MustCompile(`http://\S+`).FindString(line) + "/metrics")
+	require.NoError(t, err)
+	defer func() { _ = response.Body.Close() }()
+	text, _ := io.ReadAll(response.Body)
+	assert.Contains(t, string(text), "\ncoop_relay_rooms 1\n")
+}
+
+func TestConformLoadMeasuresTheRelay(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("conform load needs Linux")
+	}
+	load := func(flags string) (string, int) {
+		command := programtest.Path("relay") + " --host 127.0.0.1 --port {port} --max-rooms 5"
+		cmd := exec.CommandContext(t.Context(), programtest.Path("conform"), append([]string{"load", "--exec", command}, strings.Fields(flags)...)...)
+		output, _ := cmd.CombinedOutput()
+		return string(output), cmd.ProcessState.ExitCode()
+	}
+	output, status := load("--rooms 5 --rate 100 --for 500ms")
+	assert.Zero(t, status, output)
+	assert.Regexp(t, `(?s)throughput .*delivered .*latency +p50 .*relay CPU .*memory +peak`, output)
+
+	output, status = load("--rooms 6")
+	assert.Equal(t, 2, status)
+	assert.Contains(t, output, "(relay full)")
 }
