@@ -13,7 +13,7 @@ type Draft struct {
 	book *Book
 }
 
-// Draft starts from the charter in force, with the next epoch and the maker's present settings.
+// Draft starts from the charter in force, with the next epoch and the maker's present settings. Rule charter.bounded.
 func (b *Book) Draft(settings message.Modes) *Draft {
 	d := &Draft{book: b}
 	if c := b.InForce; c != nil {
@@ -41,11 +41,12 @@ func (d *Draft) Remove(key message.KeyID) {
 	}
 }
 
+// Rule charter.bounded.
 func latestRemovals(keys []message.KeyID) []message.KeyID {
 	return keys[max(0, len(keys)-message.MaxRemoved):]
 }
 
-// Admit adds the keys that no earlier charter removed, while there is room. Rule charter.admits.
+// Admit adds the keys that no earlier charter removed, while there is room. Rule charter.admits. Rule charter.bounded.
 func (d *Draft) Admit(keys ...message.KeyID) {
 	for _, key := range keys {
 		if len(d.Admitted) < message.MaxAdmitted && !slices.Contains(d.Admitted, key) && !d.book.Removed(key) {

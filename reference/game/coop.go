@@ -62,6 +62,7 @@ func (g *Game) startCoop() error {
 	return err
 }
 
+// Rule connect.default-name.
 func (g *Game) drawDice(random io.Reader) error {
 	var seed [32]byte
 	if _, err := io.ReadFull(random, seed[:]); err != nil {

@@ -31,7 +31,7 @@ func (g *Game) watchFile(event session.Event) {
 	}
 }
 
-// followFile does what the file's live keys ask for. Rule offer.number.
+// followFile does what the file's live keys ask for. Rule offer.number. Rule ini.live.
 func (g *Game) followFile() {
 	if g.now < g.live.due || g.stopping {
 		return

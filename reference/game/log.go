@@ -24,7 +24,7 @@ const (
 )
 
 // journal writes the log. Drivers match its lines, so their words are the real game's: see spec/driving.md.
-// It is never given a secret's text or the relay's address.
+// It is never given a secret's text or the relay's address. Rule privacy.log.
 type journal struct {
 	out     io.Writer
 	tracing bool
@@ -46,7 +46,7 @@ func newJournal(out io.Writer, tracing bool) journal {
 	return journal{out: cmp.Or(out, io.Discard), tracing: tracing, quiet: map[topic]node.Time{}, countersDue: node.Never}
 }
 
-// host keeps each event on one line, whatever a path or a system's error holds.
+// host keeps each event on one line, whatever a path or a system's error holds. Rule privacy.names.
 func (j *journal) host(format string, args ...any) {
 	line := strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {

@@ -14,6 +14,7 @@ import (
 
 // roomSeed returns the seed that the profile keeps for a room's maker, or else this start's for that room. Seeds go
 // into the profile, so each is good for one room only. Rule identity.per-start. Rule identity.maker-key.
+// Rule keyfile.deleted. Rule keyfile.damaged.
 func (p *Player) roomSeed(room secret.Secret, created bool) eddsa.Seed {
 	context := room.Context()
 	seed, keeper := eddsa.Seed(blake2b.Sum256(slices.Concat(p.seed[:], []byte("room"), context[:]))), p.config.Profile

@@ -58,7 +58,7 @@ func (p *Pool) claimed(own Share, trust Trust) (_ Share, payments Amount) {
 }
 
 // remember keeps the first join and the latest. One that is dropped keeps the claim that it has now.
-// Rule pool.nine-saves.
+// Rule pool.nine-saves. Rule pool.ninth-join.
 func (p *Pool) remember(j Join, trust Trust) {
 	if len(p.Joins) == MaxJoins {
 		frozen, _ := p.claim(p.Joins[1], trust)

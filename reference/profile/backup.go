@@ -79,7 +79,7 @@ func freeName(path string) string {
 }
 
 // rotate deletes the oldest later copies, but never the one just made: the clock may have been set back.
-// What cannot be deleted now is tried again after the next copy.
+// What cannot be deleted now is tried again after the next copy. Rule copy.rotation.
 func rotate(justMade string) {
 	backups := filepath.Dir(justMade)
 	entries, _ := os.ReadDir(backups) // sorted by name

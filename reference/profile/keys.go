@@ -62,7 +62,7 @@ func (f *Folder) KeepMakerSeed(room secret.Secret, seed eddsa.Seed) error {
 	return writePrivately(f.KeyPlace(room), seed[:])
 }
 
-// writePrivately makes the folder private before the file is in it.
+// writePrivately makes the folder private before the file is in it. Rule keyfile.private.
 func writePrivately(path string, content []byte) error {
 	if err := makeFolder(filepath.Dir(path)); err != nil {
 		return err

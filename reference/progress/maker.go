@@ -55,7 +55,7 @@ func (e *Engine) Remove(key message.KeyID) (wire.MemberID, error) {
 	return e.holder(key), nil
 }
 
-// ResetPools signs new pools, for this game and the accepted members who are in the room.
+// ResetPools signs new pools, for this game and the accepted members who are in the room. Rule pool.maker-resets.
 func (e *Engine) ResetPools() error {
 	if !e.IsMaker() {
 		return ErrNotMaker

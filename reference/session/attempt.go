@@ -45,6 +45,7 @@ func (b *backoff) next() time.Duration {
 	return pause
 }
 
+// Rule connect.new-secret.
 func (c *Client) begin(intent wire.Intent, room secret.Secret) {
 	c.view = View{State: Connecting}
 	if room.IsZero() {

@@ -43,7 +43,7 @@ func NewLive(environment map[string]string, file string) *Live {
 }
 
 // Read takes the file's text as it is now, and returns only complaints that are new. The first reading removes and
-// resets nothing, since its lines may be left over from another day.
+// resets nothing, since its lines may be left over from another day. Rule ini.acts-once.
 func (l *Live) Read(file string) (Orders, []Complaint) {
 	armed := l.armed
 	l.armed = true
@@ -115,6 +115,7 @@ func (l *Live) unheard(complaints []Complaint, file string) []Complaint {
 
 var memberNumber = regexp.MustCompile(`^[0-9]{1,10}$`)
 
+// Rule ini.no-numbers.
 func parseRemoval(text string) (message.KeyID, error) {
 	if memberNumber.MatchString(text) {
 		return 0, MemberNumberError(text)

@@ -138,6 +138,7 @@ func (r *reading) acceptance() acceptance {
 	return a
 }
 
+// Rule ini.no-test-set.
 func (r *reading) testSets() []TestSet {
 	if r.found[KeyTestSet].inFile() {
 		r.complain(KeyTestSet, errEnvironmentOnly)
