@@ -82,6 +82,7 @@ func (c *crowd) play(now node.Time) { c.playing, c.began, c.tally = true, now, T
 func (c *crowd) Due() node.Time { return c.due }
 
 func (c *crowd) Wake(now node.Time, out node.Sender) {
+	c.tally.HeldUp = max(c.tally.HeldUp, now.Sub(c.due))
 	c.now, c.out, c.due = now, out, now.Add(turnInterval)
 	c.keepJoining()
 	for range c.pings.due(time.Duration(now)) {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/netip"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -80,7 +81,7 @@ func TestRoomsPlayOnAndMembersRejoinUnderEachFlood(t *testing.T) {
 		l := newLab(t, plan)
 		l.pass(2 * time.Second)
 		tally := l.crowd.tally
-		assert.Equal(t, Tally{Sent: 400, Expected: 1200, Delivered: 1200, Received: tally.Received, Flooded: 100_000, Rejoins: 2, Rejoined: 2}, tally, flood)
+		assert.Equal(t, Tally{Sent: 400, Expected: 1200, Delivered: 1200, Received: tally.Received, Flooded: 100_000, Rejoins: 2, Rejoined: 2, HeldUp: tally.HeldUp}, tally, flood)
 		assert.Greater(t, l.relay.Stats().Dropped[drop], uint64(20_000), "%s must meet the guard that it is for", flood)
 	}
 }
@@ -116,6 +117,25 @@ func TestChurnLosesNothingAndQuietMembersStay(t *testing.T) {
 	assert.Equal(t, 20+60, stats.Rooms)
 	assert.Equal(t, 20*4, stats.Members)
 	assert.EqualValues(t, 30*4, stats.TimedOut, "only the rooms that were to fall silent")
+}
+
+func TestARelayUnderChurnStopsGrowing(t *testing.T) {
+	plan := small()
+	plan.Churn, plan.Rate = 2, 1
+	l := newLab(t, plan)
+	heapAfter := func(d time.Duration) int64 {
+		l.pass(d)
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	l.crowd.delays.sample = make([]time.Duration, 0, keptDelays)
+	full := heapAfter(12 * time.Minute) // the first rooms have closed
+	// Each minute 60 rooms begin. If they left 100 bytes each, this would show.
+	assert.Less(t, heapAfter(20*time.Minute)-full, int64(100<<10))
+	require.NoError(t, l.crowd.failure)
+	assert.Equal(t, 32*120, l.crowd.tally.Changes)
 }
 
 func TestPercentilesHoldPastTheSample(t *testing.T) {

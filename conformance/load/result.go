@@ -7,6 +7,8 @@ import (
 	"time"
 )
 
+const longHoldUp = 100 * time.Millisecond
+
 // Tally counts what the players sent and got while they were measured.
 type Tally struct {
 	Sent                int // DATAs
@@ -15,6 +17,7 @@ type Tally struct {
 	Flooded, Changes    int
 	Rejoins, Rejoined   int // asked for, and admitted under the same number
 	SlowestRejoin       time.Duration
+	HeldUp              time.Duration // the longest that a turn of theirs was late
 }
 
 // Result is what a run measured. Memory is in bytes.
@@ -64,6 +67,9 @@ func (r Result) Write(w io.Writer) {
 	}
 	if r.Rejoins > 0 {
 		line("rejoins", "%d of %d, the slowest in %s", r.Rejoined, r.Rejoins, ms(r.SlowestRejoin))
+	}
+	if r.HeldUp > longHoldUp {
+		line("warning", "conform itself was held up for %s, so the figures tell of a busy machine too", ms(r.HeldUp))
 	}
 	if r.OwnDrops > 0 {
 		line("warning", "conform's own socket dropped %d datagrams, which count as lost; lower --rate, or raise net.core.rmem_max", r.OwnDrops)

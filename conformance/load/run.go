@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -106,7 +107,7 @@ func (m *measurement) play(progress func(string)) (Result, error) {
 		return Result{}, err
 	}
 	last := usageOf(pids)
-	result.CPU, result.Peak = last.cpu-first.cpu, last.peak
+	result.CPU, result.Peak = last.cpu-first.cpu, max(last.peak, slices.Max(result.Resident)) // Linux notes a peak late
 	err := m.wait(rejoinTime, func(node.Time) bool { return c.settled() })
 	m.loop.Do(func(node.Time, node.Sender) { result.Tally, result.Latency = c.tally, c.delays.latency() })
 	return result, err
