@@ -20,7 +20,7 @@ import (
 )
 
 // captureMemory is the collector's target, which leaves the program's own code room within 100 MB.
-const captureMemory = 64 << 20
+const captureMemory = 52 << 20
 
 type captureCommand struct {
 	File   string `arg:"" help:"A pcap or pcapng file, taken at a player or at the relay."`

@@ -220,6 +220,9 @@ func (a *analysis) joined(d datagram) {
 	case !listed:
 		a.accuse("roster.contents", relayOf(nil, d.relay), "a JOINED's roster lacks the member whom it admits")
 	}
+	if t != nil {
+		defer func() { t.admitted = true }() // also if there are too many rooms to follow this one
+	}
 	o := a.openingOf(d)
 	switch {
 	case o == nil || t == nil:

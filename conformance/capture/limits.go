@@ -7,7 +7,7 @@ const (
 	maxSeats          = 12_000
 	maxPlayersPerRoom = 512
 	maxLinksPerPlayer = 16
-	maxEvents         = 50_000
+	maxEvents         = 40_000
 	maxAttempts       = 4096
 	maxOutsiders      = 100
 	maxWaiting        = 4096

@@ -17,6 +17,7 @@ import (
 	"example.com/coopspec/reference/player"
 	"example.com/coopspec/reference/profile"
 	"example.com/coopspec/reference/secret"
+	"example.com/coopspec/reference/wire"
 )
 
 func TestEachDisconnectGetsItsCause(t *testing.T) {
@@ -322,4 +323,16 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, report.Notes[0], "captured only in part")
 	assert.Empty(t, broken(report))
+}
+
+func TestWhatIsBeyondALimitIsCountedAndSaid(t *testing.T) {
+	var packets []capturetest.Packet
+	for id := range wire.RoomID(4100) {
+		ping := wire.Datagram{Header: wire.Header{Version: wire.ProtocolVersion, Type: wire.TypePing, Room: id + 1, Source: 1}, Payload: make([]byte, 4)}
+		packets = append(packets, capturetest.Packet{From: netip.MustParseAddrPort("10.0.0.1:50000"), To: capturetest.Relay, Payload: ping.Append(nil)})
+	}
+	report := read(t, packets, secret.Secret{})
+	assert.Len(t, report.Rooms, 4096)
+	require.Len(t, report.Notes, 1)
+	assert.Contains(t, report.Notes[0], "4 datagrams concern more rooms")
 }

@@ -92,9 +92,9 @@ func (t timeline) bar(from, until capture.Seconds) bar {
 	return bar{t.place(from), t.place(until) - t.place(from)}
 }
 
-// addTicks marks round times: at most six, so that their labels fit a phone.
+// addTicks marks round times: at most eight, so that their labels fit a phone.
 func (t *timeline) addTicks() {
-	rough := float64(t.until-t.from) / 5
+	rough := float64(t.until-t.from) / 7
 	step := math.Pow(10, math.Floor(math.Log10(rough)))
 	for _, factor := range []float64{1, 2, 5, 10} {
 		if step*factor >= rough {
