@@ -2,6 +2,7 @@ package peer
 
 import (
 	"slices"
+	"time"
 
 	"example.com/coopspec/conformance/catalog"
 	"example.com/coopspec/conformance/trace"
@@ -26,7 +27,10 @@ func (s *Stage) PingsWork() bool {
 
 // control runs a check on a quiet relay, and keeps it out of the attempt's trace.
 func (s *Stage) control(check func(newcomer *Player) bool) bool {
-	s.stopStreams()
+	if len(s.streams) > 0 {
+		s.stopStreams()
+		s.Pass(time.Second) // or the budget that a flood has spent would make the check look like a lost datagram
+	}
 	record := s.record
 	defer func() { s.record = record }()
 	s.record = trace.Recorder{}
