@@ -109,14 +109,17 @@ func reportTimes(b *testing.B, times []time.Duration) {
 func BenchmarkFirstScreen(b *testing.B) {
 	args := realSizeProfile(b)
 	var times []time.Duration
+	var used time.Duration // which says more on a busy machine
 	for b.Loop() {
 		began := time.Now()
 		t := startOnTerminal(b, args...)
 		t.await("q quit")
 		times = append(times, time.Since(began))
 		t.stop()
+		used += t.ProcessState.UserTime() + t.ProcessState.SystemTime()
 	}
 	reportTimes(b, times)
+	b.ReportMetric(used.Seconds()*1000/float64(b.N), "ms-cpu")
 }
 
 // BenchmarkKeyDrawn is the time from a key to its mark on the terminal, at the pace of a held key.
