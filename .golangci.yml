@@ -31,6 +31,7 @@ linters:
             - example.com/coopspec/reference/envelope
             - example.com/coopspec/reference/eddsa
             - example.com/coopspec/reference/message
+            - example.com/coopspec/reference/adapter
             - example.com/coopspec/reference/node$
           deny:
             - { pkg: example.com/coopspec/reference, desc: a judge shares only the codecs }

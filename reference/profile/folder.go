@@ -30,6 +30,8 @@ type Folder struct {
 	path string
 	lock *flock.Flock
 	now  func() time.Time
+
+	written []byte // the save, as this folder last wrote it
 }
 
 // Open locks a folder, which it makes if need be. If there is no save it writes an empty one.
@@ -120,10 +122,15 @@ func readSave(path string) (Values, error) {
 
 // Save implements [Profile].
 func (f *Folder) Save(values Values) error {
-	if _, err := f.Load(); err != nil && !errors.Is(err, ErrNeverSaved) {
-		return err
+	path := filepath.Join(f.path, SaveName)
+	// Decoding a large save would hold up the screen, and what this folder wrote is known to be readable.
+	if found, err := os.ReadFile(path); err != nil || f.written == nil || !bytes.Equal(found, f.written) {
+		if _, err := f.Load(); err != nil && !errors.Is(err, ErrNeverSaved) {
+			return err
+		}
 	}
-	return writeDurably(filepath.Join(f.path, SaveName), encodeSave(values))
+	f.written = encodeSave(values)
+	return writeDurably(path, f.written)
 }
 
 // writeDurably leaves the old file or the new one, whenever the power fails.
