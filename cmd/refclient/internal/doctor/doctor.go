@@ -105,12 +105,11 @@ func (e *exam) wait(done func() bool, limit time.Duration) bool {
 	return e.Network.RunUntil(e.ctx, done, min(limit, e.deadline.Sub(e.Network.Now())))
 }
 
-// repeat calls send so many times, a gap apart, or until done returns true, and reports whether it did.
-func (e *exam) repeat(times int, gap time.Duration, send func(), done func() bool) bool {
+// repeat calls send so many times, a gap apart, or until done returns true.
+func (e *exam) repeat(times int, gap time.Duration, send func(), done func() bool) {
 	for i := 0; i < times && e.ctx.Err() == nil && e.Network.Now() < e.deadline; i++ {
 		if send(); e.wait(done, gap) {
-			return true
+			return
 		}
 	}
-	return false
 }
