@@ -17,6 +17,7 @@ type signer struct {
 	at       Moment
 	disputed bool
 	schema   message.Schema
+	removal  message.KeyID // the last in the charter that it carries
 
 	highest  message.SectionCounter
 	sections uint64 // bit n is the counter highest-n
@@ -50,6 +51,8 @@ func (a *analysis) digest(s *seat, body []byte) {
 	}
 	s.signer.schema, p.LastDigest.Moment, *p.sums = d.Schema, a.now, d.Sums
 	if d.Charter != nil {
+		s.signer.removal = lastRemoval(d.Charter)
+		a.judgeClaims(p, d.Charter)
 		a.charter(s, d.Charter)
 	}
 }

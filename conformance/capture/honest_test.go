@@ -77,11 +77,11 @@ func checkShape(t testing.TB, report *capture.Report) {
 }
 
 func TestHonestTrafficIsNeverAccused(t *testing.T) {
-	seeds := uint64(12)
+	seeds := []uint64{27, 340, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9} // 27: a removal raises a claim after a lost room; 340: a removed player restarts
 	if testing.Short() {
-		seeds = 2
+		seeds = seeds[:2]
 	}
-	for seed := range seeds {
+	for _, seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, 0))
@@ -96,7 +96,7 @@ func TestHonestTrafficIsNeverAccused(t *testing.T) {
 						s = r.Secret
 					}
 					report, _ := readFile(t, capturetest.Ethernet.File(packets), s) // nothing may be left
-					require.Empty(t, report.Findings, "at %s, try %d", place, try)
+					require.Empty(t, broken(report), "at %s, try %d", place, try)
 					checkShape(t, report)
 				}
 			}

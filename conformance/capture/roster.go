@@ -160,6 +160,7 @@ func (a *analysis) admit(s *seat, t *attempt) {
 		s.player.ToPlayer.add(t.proven.since(t.challenged))
 	}
 	t.admitted, t.player, s.player.client = true, s.player, t.client
+	s.client = t.client
 	t.credit()
 	a.bind(s, t.address, t.relay)
 	s.sent, s.got = t.last, a.now
@@ -220,7 +221,8 @@ func (a *analysis) tellReturn(s, last *seat, e wire.Entry, t *attempt) {
 	if last.listed.Seen() && last.name != e.Name {
 		a.tell(r, Renamed, p, "takes this name, and was %q", a.censor.name(last.name))
 	}
-	if t != nil && last.notice.Seen() && last.opening == s.opening && t.began.after(last.notice) && a.now.since(last.notice) > transit {
+	sameGame := t != nil && t.client == last.client && last.opening == s.opening
+	if sameGame && last.notice.Seen() && t.began.after(last.notice) && a.now.since(last.notice) > transit {
 		a.accuse("removal.refused-again", relayOf(r, t.relay), "a game that was removed in frame %d is admitted again", last.notice.Frame)
 	}
 }

@@ -16,6 +16,7 @@ type player struct {
 	seats  []*seat
 	links  int
 	sums   *message.Sums // of its last digest
+	claims []doubtfulClaim
 }
 
 func (p *player) seat() *seat { return p.seats[len(p.seats)-1] }
@@ -29,7 +30,8 @@ type seat struct {
 	session wire.Session // 0 until a roster or a message shows it
 	name    string       // as the roster has it
 	marks   wire.Marks
-	link    *link // nil if its own datagrams are not in the capture
+	client  wire.ClientID // 0 unless its own CONNECT was captured; the player's may be a guess
+	link    *link         // nil if its own datagrams are not in the capture
 	window  window
 	signer  *signer // nil until it is identified
 

@@ -22,20 +22,59 @@ func (a *analysis) countedTwice(x *sealed, p *heldPool, next heldRecord) pool.Am
 	held := x.admitted(p)
 	i := slices.IndexFunc(held, func(r heldRecord) bool { return r.Share.Key == next.Share.Key })
 	switch {
-	case i >= 0 && a.returnsToLostRoom(who):
+	case i >= 0 && a.returnsToLostRoom(who) && removalBeforeReturn(who) == lastRemoval(x.book.InForce):
 		twice := p.reclaimed(held, next, func(message.KeyID) bool { return true })
 		if twice > 0 && next.Sequence == held[i].Sequence+1 { // else a missing record may have raised it for a good reason
-			a.accuse("pool.room-lost", who.party(), "back in a room that the relay had lost, it raises its base of %s %s "+
-				"from %d to %d, which duplicates %d that others found", p.Category, p.Hash, held[i].Share.Base, next.Share.Base, twice)
+			who.suspect(a.charge(findingKey{"pool.room-lost", who.party()}, "back in a room that the relay had lost, it raises its base "+
+				"of %s %s from %d to %d, which duplicates %d that others found", p.Category, p.Hash, held[i].Share.Base, next.Share.Base, twice))
 		}
 		return twice
 	case i < 0 && next.Sequence == 1:
 		twice := p.reclaimed(held, next, func(key message.KeyID) bool { return x.restartedAs(key, who) })
 		if twice > 0 {
-			a.accuse("pool.restart", who.party(), "after a restart it claims a base of %d in %s %s, which duplicates %d that "+
-				"its earlier key found", next.Share.Base, p.Category, p.Hash, twice)
+			who.suspect(a.charge(findingKey{"pool.restart", who.party()}, "after a restart it claims a base of %d in %s %s, which "+
+				"duplicates %d that its earlier key found", next.Share.Base, p.Category, p.Hash, twice))
 		}
 		return twice
+	}
+	return 0
+}
+
+// doubtfulClaim waits for its player's next digest. A removal raises claims lawfully, and the capture may have missed
+// its charter. Rule pool.claim-again.
+type doubtfulClaim struct {
+	charge
+	removal message.KeyID // the last that was known
+}
+
+func (p *player) suspect(c charge) {
+	if len(p.claims) < maxPools {
+		p.claims = append(p.claims, doubtfulClaim{c, lastRemoval(p.room.sealed.book.InForce)})
+	}
+}
+
+func (a *analysis) judgeClaims(p *player, carried *message.Charter) {
+	for _, c := range p.claims {
+		if c.removal == lastRemoval(carried) {
+			a.file(c.charge)
+		}
+	}
+	p.claims = nil
+}
+
+// lastRemoval returns 0 for none.
+func lastRemoval(c *message.Charter) message.KeyID {
+	if len(c.Removed) == 0 {
+		return 0
+	}
+	return c.Removed[len(c.Removed)-1]
+}
+
+func removalBeforeReturn(p *player) message.KeyID {
+	for _, s := range slices.Backward(p.seats) {
+		if s.opening != p.seat().opening && s.signer != nil {
+			return s.signer.removal
+		}
 	}
 	return 0
 }
