@@ -91,7 +91,9 @@ func (w *world) definePage(sc *godog.ScenarioContext) {
 		})
 	})
 	steps.Define(sc, `a note names `+name, func(name string) error {
-		return w.sees("a note about "+name, func(p adapter.Page) bool { return strings.Contains(fmt.Sprint(p.Notes), name) })
+		old := w.page.Notes // one may still tell of that player's coming
+		isNew := func(note string) bool { return strings.Contains(note, name) && !slices.Contains(old, note) }
+		return w.sees("a new note about "+name, func(p adapter.Page) bool { return slices.ContainsFunc(p.Notes, isNew) })
 	})
 }
 
