@@ -60,11 +60,25 @@ func (n *Network) Attach(address netip.AddrPort, at node.Node) (node.Port, error
 	if err != nil {
 		return nil, err
 	}
-	p := &port{Socket: socket, network: n, node: at}
+	return n.AttachTo(socket, at), nil
+}
+
+// Carrier is a socket, or what another transport has in its place.
+type Carrier interface {
+	node.Sender
+	Address() netip.AddrPort
+	// Read waits for a datagram, which it may put into buffer. It returns [net.ErrClosed] when no more can come.
+	Read(buffer []byte) (node.Endpoint, []byte, error)
+	Close()
+}
+
+// AttachTo runs a node on a carrier, which the network will close.
+func (n *Network) AttachTo(carrier Carrier, at node.Node) node.Port {
+	p := &port{Carrier: carrier, network: n, node: at}
 	p.alarm.Owner, n.ports[p] = p, struct{}{}
 	p.Reschedule()
 	go p.queueArrivals()
-	return p, nil
+	return p
 }
 
 // Close closes every socket.
@@ -129,7 +143,7 @@ func (n *Network) wake() {
 }
 
 type port struct {
-	Socket
+	Carrier
 	network *Network
 	node    node.Node
 	alarm   node.Alarm[*port]
@@ -149,13 +163,13 @@ func (p *port) Reschedule() {
 func (p *port) Close() {
 	p.network.agenda.Set(&p.alarm, node.Never)
 	delete(p.network.ports, p)
-	p.Socket.Close()
+	p.Carrier.Close()
 }
 
 func (p *port) queueArrivals() {
 	buffer := make([]byte, readSize)
 	for {
-		from, datagram, err := p.read(buffer)
+		from, datagram, err := p.Read(buffer)
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}

@@ -53,7 +53,7 @@ func (s Socket) Serve(ctx context.Context, n node.Node) {
 			due = next
 			_ = s.conn.SetReadDeadline(deadline(start, due)) // fails only once closed, which the read reports
 		}
-		from, datagram, err := s.read(buffer)
+		from, datagram, err := s.Read(buffer)
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
@@ -67,7 +67,8 @@ func (s Socket) Serve(ctx context.Context, n node.Node) {
 	}
 }
 
-func (s Socket) read(buffer []byte) (node.Endpoint, []byte, error) {
+// Read waits for one datagram.
+func (s Socket) Read(buffer []byte) (node.Endpoint, []byte, error) {
 	size, from, err := s.conn.ReadFromUDPAddrPort(buffer)
 	if err != nil {
 		return node.Endpoint{}, nil, err
