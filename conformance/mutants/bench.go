@@ -76,22 +76,34 @@ func (b *Bench) Control(ctx context.Context, subject catalog.Subject, rules []st
 }
 
 func (b *Bench) run(ctx context.Context, subject catalog.Subject, changed map[string]string, rules []string) ([]scenario, error) {
-	if b.Way == Simulated {
-		conform, err := b.build(ctx, "conform", changed)
-		if err != nil {
-			return nil, err
-		}
-		return b.judge(ctx, rules, conform, "self")
+	only := strings.Join(rules, ",")
+	flags := []string{"--only", only, "--seed", strconv.FormatUint(b.Seed, 10), "--slow=" + strconv.FormatBool(b.Slow), "--json", b.report()}
+	if b.Way != Simulated {
+		return b.runOverUDP(ctx, subject, changed, flags)
 	}
+	folder, words := "cmd/conform", append([]string{"self"}, flags...)
+	if subject == catalog.Codec {
+		folder, words = "conformance/mutants/codecs", []string{b.report(), only}
+	}
+	program, err := b.build(ctx, folder, changed)
+	if err != nil {
+		return nil, err
+	}
+	return b.judge(ctx, program, words)
+}
+
+func (b *Bench) report() string { return filepath.Join(b.Work, "report.json") }
+
+func (b *Bench) runOverUDP(ctx context.Context, subject catalog.Subject, changed map[string]string, flags []string) ([]scenario, error) {
 	if b.conform == "" {
 		var err error
-		if b.conform, err = b.build(ctx, "conform", nil); err != nil {
+		if b.conform, err = b.build(ctx, "cmd/conform", nil); err != nil {
 			return nil, err
 		}
 	}
-	name, command, flag, arguments := "relay", "relay", "--exec", " --host 127.0.0.1 --port {port}"
+	folder, command, flag, arguments := "cmd/relay", "relay", "--exec", " --host 127.0.0.1 --port {port}"
 	if subject == catalog.Client {
-		name, command, arguments = "refclient", "client", " --headless --profile {dir}"
+		folder, command, arguments = "cmd/refclient", "client", " --headless --profile {dir}"
 		if b.Way == Adapter {
 			flag, arguments = "--adapter", " adapter"
 		}
@@ -100,12 +112,12 @@ func (b *Bench) run(ctx context.Context, subject catalog.Subject, changed map[st
 	if err := os.WriteFile(crashes, nil, 0o666); err != nil {
 		return nil, err
 	}
-	changed["cmd/"+name+"/crashes.go"] = fmt.Sprintf(noteCrashes, crashes)
-	program, err := b.build(ctx, name, changed)
+	changed[folder+"/crashes.go"] = fmt.Sprintf(noteCrashes, crashes)
+	program, err := b.build(ctx, folder, changed)
 	if err != nil {
 		return nil, err
 	}
-	scenarios, err := b.judge(ctx, rules, b.conform, command, flag, shellescape.Quote(program)+arguments)
+	scenarios, err := b.judge(ctx, b.conform, append([]string{command, flag, shellescape.Quote(program) + arguments}, flags...))
 	if crash, _ := os.ReadFile(crashes); len(crash) > 0 {
 		return nil, fmt.Errorf("it crashed: %.600s", crash)
 	}
@@ -126,8 +138,8 @@ func init() {
 }
 `
 
-// build makes cmd/NAME with some files changed, and returns the program's path.
-func (b *Bench) build(ctx context.Context, name string, changed map[string]string) (string, error) {
+// build makes the program in a folder with some files changed, and returns its path.
+func (b *Bench) build(ctx context.Context, folder string, changed map[string]string) (string, error) {
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
 	for file, text := range changed {
 		copied := filepath.Join(b.Work, strings.ReplaceAll(file, "/", "_"))
@@ -137,7 +149,7 @@ func (b *Bench) build(ctx context.Context, name string, changed map[string]strin
 		}
 	}
 	listing, _ := json.Marshal(overlay) // strings always encode
-	overlayFile, program := filepath.Join(b.Work, "overlay.json"), filepath.Join(b.Work, name)
+	overlayFile, program := filepath.Join(b.Work, "overlay.json"), filepath.Join(b.Work, filepath.Base(folder))
 	if err := os.WriteFile(overlayFile, listing, 0o666); err != nil {
 		return "", err
 	}
@@ -146,7 +158,7 @@ func (b *Bench) build(ctx context.Context, name string, changed map[string]strin
 	}
 	// Every package that imports a changed one is compiled again, so none of ours is inlined or given debug data.
 	build := exec.CommandContext(ctx, "go", "build", "-overlay", overlayFile, "-buildvcs=false", "-ldflags=-s -w",
-		"-gcflags=./...=-l -dwarf=false", "-o", program, "./cmd/"+name)
+		"-gcflags=./...=-l -dwarf=false", "-o", program, "./"+folder)
 	build.Dir, build.Env = b.Root, append(os.Environ(), "GOGC=400")
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("it does not build (%w): %s", err, output)
@@ -155,15 +167,10 @@ func (b *Bench) build(ctx context.Context, name string, changed map[string]strin
 }
 
 // judge runs conform, and believes its report only if the run came to its end.
-func (b *Bench) judge(ctx context.Context, rules []string, conform string, words ...string) ([]scenario, error) {
+func (b *Bench) judge(ctx context.Context, conform string, words []string) ([]scenario, error) {
 	const timeToStopSubjects = 5 * time.Second
-	file := filepath.Join(b.Work, "report.json")
-	if err := os.RemoveAll(file); err != nil {
+	if err := os.RemoveAll(b.report()); err != nil {
 		return nil, err
-	}
-	words = append(words, "--only", strings.Join(rules, ","), "--seed", strconv.FormatUint(b.Seed, 10), "--json", file)
-	if b.Slow {
-		words = append(words, "--slow")
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, b.Timeout, fmt.Errorf("no verdict after %v", b.Timeout))
 	defer cancel()
@@ -177,7 +184,7 @@ func (b *Bench) judge(ctx context.Context, rules []string, conform string, words
 		Error     string
 		Scenarios []scenario
 	}
-	if text, _ := os.ReadFile(file); json.Unmarshal(text, &report) != nil {
+	if text, _ := os.ReadFile(b.report()); json.Unmarshal(text, &report) != nil {
 		return nil, fmt.Errorf("conform wrote no report (%w): %.600s", ended, output)
 	}
 	if report.Error != "" {

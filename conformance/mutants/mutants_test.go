@@ -138,6 +138,8 @@ func TestAPanicAHangAndAnotherRulesFaultAreNoKills(t *testing.T) {
 		{Simulated, atFullRoom + "select {}", time.Second, Broken, "no verdict"},
 		{Simulated, atFullRoom + "return 1", time.Minute, Broken, "does not build"},
 		{Simulated, "-- join.create: x --\nrelay/refusal.go\n- return refusedRoomFull\n+ return nil", time.Minute, Survived, ""},
+		{Simulated, "-- sum.mix: x --\nreference/message/sums.go\n- x>>31\n+ x>>32", time.Minute, Killed, "sum.mix/"},
+		{Simulated, "-- sum.mix: x --\nreference/message/sums.go\n- x>>31\n+ 1/(x-x)", time.Minute, Broken, "has no verdict"},
 		{Exec, "-- join.create-open: x --\nrelay/refusal.go\n- return refusedRoomExists\n+ panic(7)", time.Minute, Broken, "it crashed"},
 	} {
 		suite, all, err := load(t, oneFile("faults/x.txtar", row.data))

@@ -73,6 +73,11 @@ Feature: The envelope
         | member 4 | member 5    |
         | member 3 | everyone    |
 
+    Example: An envelope for everyone does not pass as one for a single member
+      Given the bytes "01 21304f5e6d7c8b9a 02010000 5a4bce 9af56c6dc38a02c9630f3bf4d01d13b8"
+      When they are opened as sent from member 3 to member 5
+      Then the input is rejected: broken seal
+
     Example: An envelope does not open in another room
       Given the bytes "01 21304f5e6d7c8b9a 02010000 5a4bce 9eb92facc49383eccdcebd4b666a436e"
       And the room's message key is "28e7f5ab520746193ecefc8c4cea9c6e36f4647ca1c63f2c8aa7e3731bfc7ac5"

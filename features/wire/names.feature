@@ -30,9 +30,12 @@ Feature: Names
       Then the result lacks the character "<character>"
 
       Examples: One of each sort
-        | trick                | bytes                | character |
-        | clears the screen    | 1b 5b 32 4a          | {U+001B}  |
-        | is written backwards | e2 80 ae 61 72 69 4d | {U+202E}  |
+        | trick                                  | bytes                | character |
+        | clears the screen                      | 1b 5b 32 4a          | {U+001B}  |
+        | starts a new line                      | 4d 0a 72             | {U+000A}  |
+        | clears the screen by a Latin-1 control | c2 9b 32 4a          | {U+009B}  |
+        | isolates text from right to left       | e2 81 a7 61 72 69 4d | {U+2067}  |
+        | is written backwards                   | e2 80 ae 61 72 69 4d | {U+202E}  |
 
   @name.question-mark @observed
   Rule: Each control character and each reordering character becomes one question mark
