@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"hash"
 	"math/rand/v2"
-	"net/netip"
 	"time"
 
 	"example.com/coopspec/reference/node"
@@ -23,7 +22,7 @@ func (r *Relay) challenge(a attempt) {
 	case a.member == nil && !r.takeNewcomerChallenge(a.from):
 		r.drop(DropChallengeLimit)
 	default:
-		challenge := wire.Challenge{Nonce: a.Nonce, Cookie: r.cookies.make(a.from.Remote, minuteOf(r.now))}
+		challenge := wire.Challenge{Nonce: a.Nonce, Cookie: r.cookies.make(a.from, minuteOf(r.now))}
 		r.answer(a, wire.TypeChallenge, challenge.Append(r.payload))
 	}
 }
@@ -68,12 +67,15 @@ type cookieJar struct {
 func newCookieJar(random *rand.ChaCha8) cookieJar {
 	key := make([]byte, sha256.Size)
 	_, _ = random.Read(key) // never fails
-	return cookieJar{mac: hmac.New(sha256.New, key), scratch: make([]byte, 0, sha256.Size)}
+	return cookieJar{mac: hmac.New(sha256.New, key), scratch: make([]byte, 0, 2*sha256.Size)}
 }
 
-func (j cookieJar) make(address netip.AddrPort, made minute) wire.Cookie {
+// make includes the connection, so that a cookie from one transport proves nothing on another.
+func (j cookieJar) make(from node.Endpoint, made minute) wire.Cookie {
+	address := from.Remote
 	ip := address.Addr().As16()
 	input := binary.LittleEndian.AppendUint64(append(j.scratch, ip[:]...), uint64(made))
+	input = binary.LittleEndian.AppendUint64(input, uint64(from.Conn))
 	j.mac.Reset()
 	j.mac.Write(binary.LittleEndian.AppendUint16(input, address.Port()))
 	return wire.Cookie(j.mac.Sum(j.scratch))
@@ -81,10 +83,10 @@ func (j cookieJar) make(address netip.AddrPort, made minute) wire.Cookie {
 
 // proves reports whether the cookie was given to this address in this minute or the last.
 // Rules challenge.cookie and challenge.cookie-life.
-func (j cookieJar) proves(cookie wire.Cookie, address netip.AddrPort, now node.Time) bool {
+func (j cookieJar) proves(cookie wire.Cookie, from node.Endpoint, now node.Time) bool {
 	if cookie == (wire.Cookie{}) {
 		return false
 	}
-	fresh, older := j.make(address, minuteOf(now)), j.make(address, minuteOf(now)-1)
+	fresh, older := j.make(from, minuteOf(now)), j.make(from, minuteOf(now)-1)
 	return hmac.Equal(cookie[:], fresh[:]) || hmac.Equal(cookie[:], older[:])
 }

@@ -45,7 +45,7 @@ func (r *Relay) connect(from node.Endpoint, d wire.Datagram) {
 // proven reports whether the sender is known to receive at its address. Rules rejoin.no-challenge and rejoin.challenge.
 func (r *Relay) proven(a attempt) bool {
 	inPlace := a.member != nil && a.member.address == a.from && a.member.session == a.Session
-	return inPlace || r.cookies.proves(a.Cookie, a.from.Remote, r.now)
+	return inPlace || r.cookies.proves(a.Cookie, a.from, r.now)
 }
 
 // repeatJoined answers again for a JOINED that may have been lost. Repeats have a budget of their own, so that they

@@ -34,7 +34,7 @@ func (b *bench) connect(intent wire.Intent, room int, withCookie bool) *member {
 	from := node.Endpoint{Remote: netip.AddrPortFrom(netip.AddrFrom4([4]byte{byte(b.serial >> 16), byte(b.serial >> 8), byte(b.serial), 1}), 1)}
 	c := wire.Connect{Intent: intent, Locator: wire.Locator{byte(room), byte(room >> 8)}, Client: wire.ClientID(b.serial), Session: wire.Session(b.serial)}
 	if withCookie {
-		c.Cookie = b.relay.cookies.make(from.Remote, minuteOf(b.now))
+		c.Cookie = b.relay.cookies.make(from, minuteOf(b.now))
 	}
 	datagram, _ := wire.NewTagger(c.Locator).Pack(nil, wire.Header{Version: wire.ProtocolVersion, Type: wire.TypeConnect}, c.Append(nil))
 	b.relay.Receive(b.now, from, datagram, b)

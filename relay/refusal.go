@@ -75,6 +75,7 @@ type refusalMemory struct {
 type attemptKey struct {
 	client   wire.ClientID
 	from     netip.AddrPort
+	conn     node.ConnID
 	sequence wire.Sequence
 	locator  wire.Locator
 }
@@ -84,7 +85,9 @@ type paidRefusal struct {
 	at     node.Time
 }
 
-func (a attempt) key() attemptKey { return attemptKey{a.Client, a.from.Remote, a.sequence, a.Locator} }
+func (a attempt) key() attemptKey {
+	return attemptKey{a.Client, a.from.Remote, a.from.Conn, a.sequence, a.Locator}
+}
 
 func newRefusalMemory() refusalMemory {
 	paid, _ := simplelru.NewLRU[attemptKey, paidRefusal](maxRefusals, nil) // fails only for a size under 1

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"example.com/coopspec/reference/node"
 	"example.com/coopspec/reference/wire"
 )
 
@@ -14,6 +15,7 @@ const maxBars = 1024
 type bar struct {
 	client  wire.ClientID
 	address netip.AddrPort
+	conn    node.ConnID // players behind a proxy may differ in nothing else
 }
 
 // kick removes the member that the maker names. Rules removal.by-maker, removal.maker-only and removal.session.
@@ -24,7 +26,7 @@ func (r *Relay) kick(sender *member, payload []byte) {
 	if err != nil || !sender.maker() || target == nil || target == sender || target.session != kick.Session {
 		return
 	}
-	room.removed = room.removed.with(bar{target.client, target.address.Remote}, maxBars)
+	room.removed = room.removed.with(bar{target.client, target.address.Remote, target.address.Conn}, maxBars)
 	if target.live { // Rule removal.notice.
 		notice := wire.Refusal{Reason: refusedRemoved.reason, Text: refusedRemoved.text}
 		r.sendTo(target, wire.TypeError, notice.Append(r.payload))
@@ -38,6 +40,6 @@ func (r *Relay) kick(sender *member, payload []byte) {
 // client id. Rule removal.twin.
 func (room *room) bars(a attempt) bool {
 	return slices.ContainsFunc(room.removed, func(b bar) bool {
-		return b.address == a.from.Remote || b.client == a.Client && a.member == nil
+		return b.conn == a.from.Conn && b.address == a.from.Remote || b.client == a.Client && a.member == nil
 	})
 }

@@ -90,6 +90,12 @@ func (s *Server) writeMetrics(w io.Writer) {
 		byReason(dropped, "receive_buffer_full", queue.Dropped)
 		gauge("receive_buffer_bytes", queue.Size)
 	}
+	if s.ws != nil {
+		connections := s.ws.Stats()
+		gauge("websocket_connections", connections.Connections)
+		counter("websocket_refused_total", connections.Refused)
+		byReason(dropped, "websocket_behind", connections.Dropped)
+	}
 	set.WritePrometheus(w)
 	metrics.WriteProcMetrics(w)
 }

@@ -1,4 +1,4 @@
-// Package server runs the relay on a UDP socket, with its log and its metrics.
+// Package server runs the relay on a UDP socket and, if asked, on WebSocket, with its log and its metrics.
 package server
 
 import (
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/coopspec/reference/node"
+	"example.com/coopspec/reference/node/ws"
 	"example.com/coopspec/relay"
 	"example.com/coopspec/relay/socket"
 )
@@ -37,6 +38,9 @@ type Config struct {
 	Buffer   int  // see [socket.Options]
 	Portable bool // likewise
 
+	WebSocket   string    // the TCP address of the WebSocket transport; "" for none
+	Connections ws.Config // its proxies and limits
+
 	Metrics string // the TCP address of the metrics and the health check; "" for none
 	Version string // for the metrics
 }
@@ -46,6 +50,7 @@ type Server struct {
 	config  Config
 	socket  *socket.Socket
 	metrics net.Listener // nil for none
+	ws      *ws.Server   // nil for none
 	log     *log
 	relay   *relay.Relay // only inside loop.Do
 	loop    *socket.Loop
@@ -64,6 +69,12 @@ func Listen(config Config) (*Server, error) {
 			udp.Close()
 			return nil, fmt.Errorf("%w: %w", ErrMetrics, err)
 		}
+	}
+	if err := s.listenWebSocket(); err != nil {
+		if udp.Close(); s.metrics != nil {
+			_ = s.metrics.Close()
+		}
+		return nil, err
 	}
 	s.log.print(readyLine(s.Address()))
 
@@ -89,6 +100,9 @@ func (s *Server) Serve(ctx context.Context) {
 	if s.metrics != nil {
 		s.log.print("metrics and health check on http://" + s.metrics.Addr().String())
 		helpers.Go(func() { s.serveMetrics(ctx) })
+	}
+	if s.ws != nil {
+		helpers.Go(func() { s.serveWebSocket(ctx) })
 	}
 	s.adviseOnAddresses()
 	helpers.Go(func() { s.watchQueue(ctx) })

@@ -14,6 +14,8 @@ import (
 const (
 	// backlogBatches is for how many reads in a row a backlog puts off a node's timers.
 	backlogBatches = 32
+	// readChance is the nearest deadline. Past its deadline a read does not look, so slow wakes would end all reading.
+	readChance = 200 * time.Microsecond
 	// expired is an alarm that differs from any that is wanted next.
 	expired node.Time = -1
 )
@@ -117,7 +119,7 @@ func (l *Loop) setAlarm(due node.Time) {
 		return
 	}
 	if l.alarm = due; due != node.Never {
-		deadline = l.start.Add(time.Duration(due))
+		deadline = l.start.Add(time.Duration(max(due, l.now().Add(readChance))))
 	}
 	_ = l.socket.conn.SetReadDeadline(deadline) // fails only once closed, which the read reports
 }

@@ -207,6 +207,25 @@ func (a *alarmClock) Wake(now node.Time, out node.Sender) {
 	out.Send(a.tell, []byte("ring"))
 }
 
+// sluggard is due again before its wake has ended.
+type sluggard struct{ echo }
+
+func (s *sluggard) Wake(now node.Time, _ node.Sender) {
+	s.due = now + 1
+	time.Sleep(3 * time.Millisecond)
+}
+
+func TestANodeThatIsAlwaysDueStillGetsItsDatagrams(t *testing.T) {
+	onBothPaths(t, func(t *testing.T, options Options) {
+		s, c := listen(t, "127.0.0.1:0", options), newClient(t, "127.0.0.1")
+		go NewLoop(s, &sluggard{}, 0).Run(t.Context())
+		for range 3 {
+			c.send(s.Address(), []byte("anyone?"))
+			require.Equal(t, "anyone?", c.text())
+		}
+	})
+}
+
 func TestAFloodKeepsNeitherTimersNorAStopWaiting(t *testing.T) {
 	s, e := listen(t, "127.0.0.1:0", Options{}), &echo{due: node.Time(time.Millisecond)}
 	ctx, stop := context.WithTimeout(t.Context(), patience)
