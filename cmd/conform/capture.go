@@ -23,12 +23,11 @@ import (
 const captureMemory = 52 << 20
 
 type captureCommand struct {
-	File   string `arg:"" help:"A pcap or pcapng file, taken at a player or at the relay."`
-	Secret string `env:"NX2NAVI_COOP_ROOM" placeholder:"SECRET" help:"The room's secret, to read its messages too. Other users of the machine can see a flag, so prefer the variable."`
-	JSON   string `name:"json" placeholder:"FILE" help:"Also write the report as JSON."`
-	HTML   string `name:"html" placeholder:"FILE" help:"Also write it as one web page, with a timeline."`
-	// Rest keeps the parser from repeating a misplaced secret in its complaint.
-	Rest []string `arg:"" optional:"" hidden:""`
+	// Files is a list so that the parser does not repeat a misplaced secret in its complaint.
+	Files  []string `arg:"" name:"file" help:"One pcap or pcapng file, taken at a player or at the relay."`
+	Secret string   `env:"NX2NAVI_COOP_ROOM" placeholder:"SECRET" help:"The room's secret, to read its messages too. Other users of the machine can see a flag, so prefer the variable."`
+	JSON   string   `name:"json" placeholder:"FILE" help:"Also write the report as JSON."`
+	HTML   string   `name:"html" placeholder:"FILE" help:"Also write it as one web page, with a timeline."`
 }
 
 func (c *captureCommand) Help() string {
@@ -36,10 +35,10 @@ func (c *captureCommand) Help() string {
 }
 
 func (c *captureCommand) Validate() error {
-	if len(c.Rest) > 0 {
+	if len(c.Files) != 1 {
 		return errors.New("give one FILE; a secret goes after --secret, in quotes if it has spaces")
 	}
-	if _, err := secret.Parse(c.File); err == nil {
+	if _, err := secret.Parse(c.Files[0]); err == nil {
 		return errors.New("FILE looks like a room's secret; give the capture there, and the secret after --secret")
 	}
 	return errors.Join(checkOutputs(c.JSON, c.HTML), spareCaptures(c.JSON, c.HTML))
@@ -81,7 +80,7 @@ func (c *captureCommand) read(s *session) (_ *capture.Report, err error) {
 			return capture.Failed(fmt.Errorf("--secret or NX2NAVI_COOP_ROOM: %w", err))
 		}
 	}
-	file, err := os.Open(c.File)
+	file, err := os.Open(c.Files[0])
 	if err != nil {
 		return capture.Failed(fmt.Errorf("cannot read the capture: %w", errors.Unwrap(err))) // a file may be named after its secret
 	}
