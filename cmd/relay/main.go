@@ -46,6 +46,9 @@ func main() {
 		if errors.Is(err, server.ErrMetrics) {
 			remedy = "Give --metrics an address of this machine and a free port, such as 127.0.0.1:9468."
 		}
+		if errors.Is(err, server.ErrWebSocket) {
+			remedy = "Give --ws an address of this machine and a free port, such as 127.0.0.1:24681."
+		}
 		parser.Errorf("%v\n%s", err, remedy)
 		os.Exit(exitCannotListen)
 	}

@@ -2,6 +2,7 @@ package ws
 
 import (
 	"context"
+	"crypto/tls"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -22,6 +23,7 @@ const (
 // client is a player's end of one connection.
 type client struct {
 	conn          *websocket.Conn
+	socket        net.Conn // closing it ends any wait at once
 	local, remote netip.AddrPort
 	pingGap       time.Duration
 }
@@ -40,6 +42,10 @@ func dial(ctx context.Context, url string, from netip.Addr) (*client, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialLimit)
 	defer cancel()
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		c.socket = got.Conn
+		if secure, ok := got.Conn.(*tls.Conn); ok {
+			c.socket = secure.NetConn()
+		}
 		c.local, c.remote = plainAddress(got.Conn.LocalAddr().String()), plainAddress(got.Conn.RemoteAddr().String())
 	}})
 	conn, response, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: &http.Client{
@@ -65,7 +71,7 @@ func Check(ctx context.Context, url string) (local, remote netip.AddrPort, err e
 // run carries datagrams both ways until the connection breaks, or until ctx has ended and out is written.
 func (c *client) run(ctx context.Context, out queue, receive func(datagram []byte)) {
 	ctx, end := context.WithCancel(ctx)
-	context.AfterFunc(ctx, func() { time.AfterFunc(flushLimit, func() { _ = c.conn.CloseNow() }) })
+	context.AfterFunc(ctx, func() { time.AfterFunc(flushLimit, c.cut) })
 	go c.keepAlive(ctx)
 	read := make(chan struct{})
 	go func() {
@@ -79,9 +85,11 @@ func (c *client) run(ctx context.Context, out queue, receive func(datagram []byt
 	<-read
 }
 
+func (c *client) cut() { _ = c.socket.Close() }
+
 func (c *client) keepAlive(ctx context.Context) {
 	for sleep(ctx, c.pingGap) {
-		late := time.AfterFunc(c.pingGap, func() { _ = c.conn.CloseNow() })
+		late := time.AfterFunc(c.pingGap, c.cut)
 		_ = c.conn.Ping(context.Background()) // it returns with the pong, or once the connection is closed
 		late.Stop()
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net"
 	"net/netip"
+	"sync"
 	"sync/atomic"
 
 	"example.com/coopspec/reference/node"
@@ -22,6 +23,7 @@ type Network struct {
 	url    string
 	relay  node.Endpoint
 	broken atomic.Bool
+	lines  sync.WaitGroup
 }
 
 // NewNetwork returns a Network whose arrivals are from the address relay. ctx bounds its handshakes.
@@ -37,7 +39,7 @@ func (n *Network) Attach(address netip.AddrPort, at node.Node) (node.Port, error
 	}
 	ctx, end := context.WithCancel(context.Background())
 	l := &line{local: c.local, relay: n.relay, out: make(queue, burstSize), in: make(chan []byte), broken: &n.broken, end: end}
-	go func() {
+	n.lines.Go(func() {
 		defer close(l.in)
 		c.run(ctx, l.out, func(datagram []byte) {
 			select {
@@ -48,8 +50,14 @@ func (n *Network) Attach(address netip.AddrPort, at node.Node) (node.Port, error
 		if ctx.Err() == nil {
 			n.broken.Store(true)
 		}
-	}()
+	})
 	return n.AttachTo(l, at), nil
+}
+
+// Close returns once the nodes' last datagrams are written.
+func (n *Network) Close() {
+	n.Network.Close()
+	n.lines.Wait()
 }
 
 // TakeTrouble reports whether a connection broke, or had no room for a datagram, since the last call.

@@ -75,9 +75,6 @@ func Listen(address string, config Config) (*Server, error) {
 // Address returns the address that is really bound.
 func (s *Server) Address() netip.AddrPort { return plainAddress(s.listener.Addr().String()) }
 
-// Close frees the address of a server that never served.
-func (s *Server) Close() { _ = s.listener.Close() }
-
 // Serve lends each datagram to receive, on its connection's goroutine, until ctx ends or the listener fails.
 func (s *Server) Serve(ctx context.Context, receive func(from node.Endpoint, datagram []byte)) error {
 	server := &http.Server{
