@@ -32,7 +32,7 @@ func (c *selfCommand) Run(s *session) error {
 const defaultWait = 8 * time.Second
 
 type relayCommand struct {
-	Host       string        `arg:"" optional:"" help:"A running relay: HOST, HOST:PORT or [IPV6]:PORT. It is never flooded."`
+	Host       string        `arg:"" optional:"" help:"A running relay: HOST, HOST:PORT, [IPV6]:PORT, or a ws:// or wss:// URL. It is never flooded."`
 	Exec       string        `placeholder:"COMMAND" help:"A shell command that starts the relay on 127.0.0.1 and {port}. conform runs several copies, and stops them all."`
 	OneAddress bool          `help:"Send from one address, as to a relay on another host."`
 	Wait       time.Duration `default:"${wait}" help:"How long the relay may take to give its first answer."`

@@ -19,7 +19,7 @@ type flags struct {
 	Maker    string `placeholder:"FINGERPRINT" help:"For --mirror: the maker's key, instead of confirming it on the screen."`
 
 	Coop     *bool   `group:"settings" negatable:"" help:"Turn co-op on or off."`
-	Server   *string `group:"settings" placeholder:"HOST[:PORT]" help:"The relay."`
+	Server   *string `group:"settings" placeholder:"HOST[:PORT]" help:"The relay. It may be a ws:// or wss:// URL."`
 	Auto     *string `group:"settings" placeholder:"create|join|off" help:"Enter a room at the start."`
 	Room     *string `group:"settings" placeholder:"SECRET" help:"The room's secret. Other users of this machine can see a flag; prefer NX2NAVI_COOP_ROOM."`
 	Name     *string `group:"settings" placeholder:"NAME" help:"The player's name."`

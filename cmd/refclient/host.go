@@ -12,7 +12,10 @@ import (
 	"slices"
 	"sync"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"example.com/coopspec/reference/menu"
+	"example.com/coopspec/reference/node/ws"
 	"example.com/coopspec/reference/secret"
 	"example.com/coopspec/reference/settings"
 	"example.com/coopspec/relay"
@@ -25,11 +28,22 @@ const maxInvitations = 3
 type hostCommand struct {
 	Listen  netip.AddrPort `default:"0.0.0.0:24680" placeholder:"IP:PORT" help:"Where the relay listens. Default: ${default}; [::]:24680 serves IPv6 too."`
 	Address string         `placeholder:"HOST[:PORT]" help:"What the friends type to reach the relay, such as your router's public name. Default: this machine's addresses."`
+
+	WS           string     `name:"ws" placeholder:"HOST:PORT" help:"Also serve WebSocket at this TCP address, for a tunnel or reverse proxy."`
+	WSURL        string     `name:"ws-url" placeholder:"URL" help:"The ws:// or wss:// URL under which the tunnel publishes it, for the friends' command."`
+	TrustedProxy ws.Proxies `placeholder:"IP" help:"Believe X-Forwarded-For from this address or range."`
 	flags
 }
 
 func (c *hostCommand) Validate() error {
-	switch _, err := settings.ParseServer(c.Address); {
+	if _, err := relayURL(c.WSURL); err != nil && c.WSURL != "" {
+		return fmt.Errorf("--ws-url: %w", err)
+	}
+	switch target, err := settings.ParseServer(c.Address); {
+	case c.WS == "" && (c.WSURL != "" || c.TrustedProxy != nil):
+		return errors.New("--ws-url and --trusted-proxy count only with --ws, such as --ws 127.0.0.1:24681")
+	case target.URL != "":
+		return errors.New("--address is for UDP: give a URL to --ws-url")
 	case c.Address != "" && err != nil:
 		return fmt.Errorf("--address: %w", err)
 	case c.Mirror || c.Server != nil || c.Auto != nil:
@@ -46,16 +60,22 @@ func (c *hostCommand) Run() error {
 	defer stop()
 	return run(c.flags, func(s *sitting) error {
 		rooms := relay.DefaultRoomsPerNetwork
-		r, err := server.Listen(server.Config{Address: c.Listen, MaxRooms: rooms, RoomsPerNetwork: rooms, Log: io.Discard})
+		r, err := server.Listen(server.Config{
+			Address: c.Listen, MaxRooms: rooms, RoomsPerNetwork: rooms, Log: io.Discard,
+			WebSocket: c.WS, Connections: ws.Config{Proxies: c.TrustedProxy},
+		})
+		if errors.Is(err, server.ErrWebSocket) {
+			return fmt.Errorf("%w; give --ws an address of this machine and a free port, such as 127.0.0.1:24681", err)
+		}
 		if err != nil {
 			return fmt.Errorf("cannot run the relay: %w; choose another address or port with --listen", err)
 		}
 		serving.Go(func() { r.Serve(ctx) })
-		return c.makeRoom(s, r.Address())
+		return c.makeRoom(s, r.Address(), c.urls(r.WebSocketAddress()))
 	})
 }
 
-func (c *hostCommand) makeRoom(s *sitting, bound netip.AddrPort) error {
+func (c *hostCommand) makeRoom(s *sitting, bound netip.AddrPort, urls []string) error {
 	room, err := secret.Draw(rand.Reader)
 	if given := s.environment[settings.KeyRoom.Variable()]; given != "" {
 		room, err = secret.Parse(given)
@@ -70,7 +90,7 @@ func (c *hostCommand) makeRoom(s *sitting, bound netip.AddrPort) error {
 	s.set(settings.KeyAuto, string(settings.AutoCreate))
 	s.set(settings.KeyRoom, room.Reveal())
 	s.set(settings.KeyServer, netip.AddrPortFrom(s.local, bound.Port()).String())
-	s.hosted = c.addresses(bound)
+	s.hosted = append(urls, c.addresses(bound)...)
 	s.onPage = func(tab *menu.Tab, page menu.Page) bool {
 		tab.Invite()
 		return page.Screen == menu.InRoom
@@ -80,11 +100,15 @@ func (c *hostCommand) makeRoom(s *sitting, bound netip.AddrPort) error {
 		for _, address := range s.hosted {
 			fmt.Println("  " + menu.Invitation(address, room.RevealGrouped()))
 		}
+		if urls != nil {
+			fmt.Println("A friend with the real game runs this, and sets the relay that it prints:")
+			fmt.Println("  " + shellescape.QuoteCommand([]string{"refclient", "bridge", urls[0]}))
+		}
 	}
 	return nil
 }
 
-func (c *hostCommand) addresses(bound netip.AddrPort) (addresses []string) {
+func (c *hostCommand) addresses(bound netip.AddrPort) []string {
 	if c.Address != "" {
 		if _, _, err := net.SplitHostPort(c.Address); err == nil {
 			return []string{c.Address}
@@ -93,6 +117,21 @@ func (c *hostCommand) addresses(bound netip.AddrPort) (addresses []string) {
 		target.Port = bound.Port()
 		return []string{target.String()}
 	}
+	return ownAddresses(bound)
+}
+
+// urls returns how friends reach the WebSocket address, if there is one.
+func (c *hostCommand) urls(bound netip.AddrPort) []string {
+	if url, err := relayURL(c.WSURL); err == nil {
+		return []string{url}
+	}
+	if !bound.IsValid() {
+		return nil
+	}
+	return []string{"ws://" + ownAddresses(bound)[0] + "/"}
+}
+
+func ownAddresses(bound netip.AddrPort) (addresses []string) {
 	ips := []netip.Addr{bound.Addr()}
 	if bound.Addr().IsUnspecified() {
 		own, _ := net.InterfaceAddrs() // without them there is still loopback

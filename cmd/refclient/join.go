@@ -10,7 +10,7 @@ import (
 )
 
 type joinCommand struct {
-	Relay  string `arg:"" help:"The relay, as HOST or HOST:PORT."`
+	Relay  string `arg:"" help:"The relay, as HOST, HOST:PORT, or a ws:// or wss:// URL."`
 	Secret string `arg:"" optional:"" help:"The room's secret. Other users of this machine can see it here; without it, the screen asks."`
 	flags
 }

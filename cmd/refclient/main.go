@@ -24,6 +24,7 @@ type commands struct {
 	Demo    demoCommand    `cmd:"" help:"Play with three scripted friends on this machine. It changes no file."`
 	Host    hostCommand    `cmd:"" help:"Run a relay, make a room on it, and show what to tell the friends."`
 	Join    joinCommand    `cmd:"" help:"Join a friend's room."`
+	Bridge  bridgeCommand  `cmd:"" help:"Give a game a UDP port on this machine that leads to a relay's ws:// or wss:// URL."`
 	Doctor  doctorCommand  `cmd:"" help:"Find out whether you can play on a relay, and if not, why."`
 	Restore restoreCommand `cmd:"" help:"List the save's copies, and go back to one."`
 	Adapter adapterCommand `cmd:"" help:"Take conform's commands as JSON lines."`

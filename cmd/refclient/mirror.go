@@ -10,6 +10,7 @@ import (
 	"example.com/coopspec/reference/menu"
 	"example.com/coopspec/reference/message"
 	"example.com/coopspec/reference/mirror"
+	"example.com/coopspec/reference/node"
 	"example.com/coopspec/reference/settings"
 )
 
@@ -34,7 +35,8 @@ func (s *sitting) mirrorAsSet() error {
 
 func (s *sitting) mirror(set settings.Settings) error {
 	maker, _ := message.ParseFingerprint(s.Maker) // it was checked, if there is one
-	m, err := mirror.New(mirror.Config{Name: set.Name, Relay: set.Server.Find, Room: set.Room, Maker: maker, Profile: s.folder, Log: s.log})
+	relay := func() node.Lookup { return s.bridges.find(set.Server) }
+	m, err := mirror.New(mirror.Config{Name: set.Name, Relay: relay, Room: set.Room, Maker: maker, Profile: s.folder, Log: s.log})
 	if err != nil {
 		return err
 	}

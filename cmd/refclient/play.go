@@ -39,6 +39,7 @@ type sitting struct {
 	folder      *profile.Folder
 	environment map[string]string
 	log         io.Writer
+	bridges     *bridges
 
 	local  netip.Addr // of the player's socket; zero for every one
 	hosted []string   // the addresses of the relay in this program
@@ -77,7 +78,8 @@ func run(f flags, prepare func(*sitting) error) (err error) {
 		defer func() { _ = log.Close() }()
 		s.log = log
 	}
-	s.ctx = ctx
+	s.ctx, s.bridges = ctx, newBridges(s.log)
+	defer s.bridges.close()
 	switch err := prepare(s); {
 	case err != nil:
 		return err
@@ -113,7 +115,7 @@ func (s *sitting) setUnlessSet(key settings.Key, text string) {
 
 func (s *sitting) play() (err error) {
 	var shown screen.Screen
-	config := game.Config{Environment: s.environment, Profile: s.folder, Log: s.log, Table: game.BuiltinTable()}
+	config := game.Config{Environment: s.environment, Profile: s.folder, Log: s.log, Table: game.BuiltinTable(), Find: s.bridges.find}
 	if s.Table != "" {
 		if config.Table, err = game.ReadTable(s.Table); err != nil {
 			return err

@@ -100,6 +100,8 @@ func (l *Loan) weigh(ctx context.Context, outcome error) error {
 	ended := l.instance.Ended()
 	mismatch, mismatched := errors.AsType[catalog.Mismatch](outcome)
 	switch {
+	case lostConnection(l.Stage.Network) && !errors.Is(outcome, peer.ErrSilent):
+		return catalog.Undecided("a player's WebSocket connection broke off or fell behind")
 	case ended != nil && l.alone:
 		return catalog.Mismatch{Expected: "a relay that keeps running", Came: "its end: " + ended.Error(), Unsure: true}
 	case ended != nil && outcome != nil:

@@ -57,6 +57,15 @@ func probe(ctx context.Context, addresses ...netip.AddrPort) (reach, error) {
 	}
 }
 
+// knock returns a CONNECT without a cookie.
+func knock() []byte {
+	connect := wire.Connect{Intent: wire.Create, Client: 1, Session: 1, Nonce: 1, Name: "conform"}
+	_, _ = rand.Read(connect.Locator[:]) // never fails
+	header := wire.Header{Version: wire.ProtocolVersion, Type: wire.TypeConnect, Sequence: 1}
+	datagram, _ := wire.NewTagger(connect.Locator).Pack(nil, header, connect.Append(nil)) // it is small
+	return datagram
+}
+
 // probeOnce has a connected socket, which learns of a closed port and takes answers from this address alone.
 func probeOnce(address netip.AddrPort, wait time.Duration) (reach, error) {
 	conn, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(address))
@@ -65,13 +74,8 @@ func probeOnce(address netip.AddrPort, wait time.Duration) (reach, error) {
 	}
 	defer func() { _ = conn.Close() }()
 
-	connect := wire.Connect{Intent: wire.Create, Client: 1, Session: 1, Nonce: 1, Name: "conform"}
-	_, _ = rand.Read(connect.Locator[:]) // never fails
-	header := wire.Header{Version: wire.ProtocolVersion, Type: wire.TypeConnect, Sequence: 1}
-	datagram, _ := wire.NewTagger(connect.Locator).Pack(nil, header, connect.Append(nil)) // it is small
-
 	sent := time.Now()
-	if _, err = conn.Write(datagram); err == nil {
+	if _, err = conn.Write(knock()); err == nil {
 		_ = conn.SetReadDeadline(sent.Add(wait))
 		_, err = conn.Read(make([]byte, 2*wire.MaxDatagram))
 	}

@@ -35,6 +35,7 @@ type Relay struct {
 
 	start     func(context.Context) (instance, error) // nil for a relay that someone else runs
 	simulated bool
+	webSocket bool
 	only      netip.Addr // the tester's one address, if it has no more
 	roundTrip time.Duration
 	salt      uint64 // keeps a seed from naming the same rooms twice on one running relay
@@ -57,6 +58,8 @@ func (r *Relay) OneAddress() bool { return r.only.IsValid() }
 func (r *Relay) Lacks(s *catalog.Scenario) string {
 	const spare = "on loopback, without --one-address, on a system with spare loopback addresses (Linux, Windows)"
 	switch {
+	case r.webSocket && lacksOverWebSocket(s) != "":
+		return lacksOverWebSocket(s)
 	case s.Needs(catalog.Simulated) && !r.simulated:
 		return "needs what only the simulated network has; `conform self` runs it on the built-in relay"
 	case s.Needs(catalog.Flood) && r.start == nil:

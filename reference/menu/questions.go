@@ -2,6 +2,7 @@ package menu
 
 import (
 	"fmt"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -150,7 +151,9 @@ func (t *Tab) invitation() Window {
 	}
 	w.Lines = append(w.Lines, Line{}, plain("Send it to friends only: whoever has the secret can join."),
 		plain("Then read your key out to them: %s", t.facts.Key))
-	if t.hosted != nil {
+	if strings.Contains(t.invitations()[0], "://") {
+		w.Lines = append(w.Lines, Line{}, plain("A friend with the real game runs refclient bridge with that URL."))
+	} else if t.hosted != nil {
 		w.Lines = append(w.Lines, Line{}, plain("For friends on the internet, forward the relay's UDP port on your router, and give them your public address."))
 	}
 	return w

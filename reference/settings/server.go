@@ -19,6 +19,9 @@ var hostName = regexp.MustCompile(`^[[:alnum:]_.-]+$`)
 // ParseServer is [address.Parse], but refuses a host that no lookup can find, and a secret, which one would give away.
 func ParseServer(text string) (Server, error) {
 	server, err := address.Parse(text)
+	if errors.Is(err, address.ErrURL) {
+		return Server{}, err
+	}
 	_, errNumber := netip.ParseAddr(server.Host)
 	if err != nil || errNumber != nil && !hostName.MatchString(server.Host) || isSecret(server.Host) {
 		return Server{}, ErrServer

@@ -2,6 +2,7 @@
 package address
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -28,13 +29,18 @@ const advice = "write HOST, HOST:PORT or [IPV6]:PORT, with a port from 1 to 6553
 type Target struct {
 	Host string
 	Port uint16
+	URL  string // only for a relay over WebSocket
 }
 
-// Parse reads HOST, HOST:PORT, [HOST], [HOST]:PORT or a bare IPv6 address. Only a lookup tells whether the host is one.
+// Parse reads HOST, HOST:PORT, [HOST], [HOST]:PORT, a bare IPv6 address, or a ws:// or wss:// URL. Only a lookup tells
+// whether the host is one.
 func Parse(text string) (Target, error) {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return Target{}, ErrEmpty
+	}
+	if looksLikeURL.MatchString(text) {
+		return parseURL(text)
 	}
 	host, rest, closed := split(text)
 	port, valid := parsePort(rest)
@@ -44,7 +50,7 @@ func Parse(text string) (Target, error) {
 	case len(host) > maxHost:
 		return Target{}, fmt.Errorf("a host of more than %d bytes is %w", maxHost, ErrMalformed)
 	}
-	return Target{host, port}, nil
+	return Target{Host: host, Port: port}, nil
 }
 
 // split returns the host and what follows it. It fails on a bracket that is not closed.
@@ -68,4 +74,6 @@ func parsePort(afterHost string) (port uint16, ok bool) {
 	return uint16(number), colon && err == nil && number != 0 && len(digits) <= maxPortDigits
 }
 
-func (t Target) String() string { return net.JoinHostPort(t.Host, strconv.Itoa(int(t.Port))) }
+func (t Target) String() string {
+	return cmp.Or(t.URL, net.JoinHostPort(t.Host, strconv.Itoa(int(t.Port))))
+}

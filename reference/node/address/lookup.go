@@ -24,7 +24,7 @@ func (t Target) Resolve(ctx context.Context) ([]netip.AddrPort, error) {
 func (t Target) Find() node.Lookup { return t.find(net.DefaultResolver.LookupNetIP) }
 
 func (t Target) find(lookup resolver) node.Lookup {
-	if ip, err := netip.ParseAddr(t.Host); err == nil {
+	if ip, err := netip.ParseAddr(t.Host); err == nil && t.URL == "" {
 		return node.At(netip.AddrPortFrom(ip, t.Port))()
 	}
 	var (
@@ -52,6 +52,9 @@ func (t Target) find(lookup resolver) node.Lookup {
 }
 
 func (t Target) resolve(ctx context.Context, lookup resolver) ([]netip.AddrPort, error) {
+	if t.URL != "" {
+		return nil, ErrNotUDP
+	}
 	ips, err := lookup(ctx, "ip", t.Host)
 	if err != nil {
 		return nil, err

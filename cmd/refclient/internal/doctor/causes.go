@@ -9,7 +9,10 @@ const (
 	UnknownName  Cause = "unknown name"
 	LookupFailed Cause = "lookup failed"
 	NoMachine    Cause = "no machine"
+	Connected    Cause = "connected"
+	NoConnection Cause = "no connection"
 
+	SilentURL     Cause = "silent URL"
 	Answers       Cause = "answers"
 	SpareAddress  Cause = "spare address"
 	OnlyIPv6      Cause = "only IPv6"
@@ -64,7 +67,10 @@ var causes = map[Cause]words{
 		problem, "That is not the address of one machine.",
 		"Ask for the relay's public address, not the one that it listens on. If you gave a name, a filter may be blocking it.",
 	},
+	Connected:    {good, "The URL takes a WebSocket connection.", ""},
+	NoConnection: {problem, "{}.\nNext: {}", ""},
 
+	SilentURL:    {problem, "No relay answers over that connection.", "Check the URL's path: it may lead to another program."},
 	Answers:      {good, "The relay answers, and speaks protocol 2.", ""},
 	SpareAddress: {note, "No relay answers this way. That does no harm, since the game uses IPv4.", ""},
 	OnlyIPv6: {

@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	timeLimit = 9 * time.Second
+	// TimeLimit is the longest that Examine takes.
+	TimeLimit = 9 * time.Second
 	// busyLag is how late this machine may be before the measured times say more of it than of the path.
 	busyLag = 250 * time.Millisecond
 )
@@ -33,6 +34,8 @@ type Config struct {
 	Network node.Network
 	// Resolve returns the relay's addresses, the one that a game uses first.
 	Resolve func(context.Context) ([]netip.AddrPort, error)
+	// Connect is set in place of Resolve for a relay over WebSocket. It tries one connection, and returns a ws.Fault.
+	Connect func(context.Context) error
 	// Bounce, if set, sends a datagram outside the Network, and returns why it was turned back, or "".
 	Bounce func(ctx context.Context, to netip.AddrPort, datagram []byte) Cause
 	// Room is where the test plays. A relay keeps a used room for ten minutes and allows a network eight, so it must
@@ -67,10 +70,10 @@ type exam struct {
 // Examine tries the relay as two players would. It stops at a finding that leaves nothing more to learn.
 func Examine(ctx context.Context, config Config) (Findings, error) {
 	e := &exam{
-		Config: config, ctx: ctx, deadline: config.Network.Now().Add(timeLimit),
+		Config: config, ctx: ctx, deadline: config.Network.Now().Add(TimeLimit),
 		tagger: wire.NewTagger(config.Room.Locator()), nonces: wire.Nonce(config.Random.Uint64()),
 	}
-	if first := e.reach(e.lookUp()); first != nil {
+	if first := e.reach(e.find()); first != nil {
 		seated := e.enter(first)
 		if loss := e.measure(first); seated && loss < 1 {
 			e.trySizes(first, loss)

@@ -16,6 +16,7 @@ type topic string
 
 const (
 	addressTopic topic = "Address"
+	relayTopic   topic = "Relay"
 	joinTopic    topic = "Joining"
 	delayTopic   topic = "Delay"
 	lossTopic    topic = "Loss"
@@ -23,6 +24,9 @@ const (
 )
 
 func family(address netip.AddrPort) topic {
+	if address == WebSocketRelay {
+		return relayTopic
+	}
 	if address.Addr().Is4() {
 		return "IPv4"
 	}

@@ -64,6 +64,8 @@ func (e *exam) reach(addresses []netip.AddrPort) *visitor {
 			e.note(d.topic, SpareAddress)
 		case open > 0 && i == open:
 			e.note(d.topic, OnlyIPv6)
+		case e.Connect != nil && (cause == Silent || cause == NoRoute):
+			e.note(d.topic, SilentURL)
 		case cause == OtherVersion:
 			e.note(d.topic, cause, version(d.version))
 		default:
