@@ -167,7 +167,7 @@ func (g *adapterGame) ask(c adapter.Command, limit time.Duration) (reply adapter
 }
 
 func (g *adapterGame) Stop() {
-	if g.running && g.Can(adapter.Exit) && g.Ended() == nil {
+	if g.running && g.process != nil && g.Can(adapter.Exit) && g.Ended() == nil {
 		if _, err := g.Do(adapter.Command{Do: adapter.Exit}); err == nil {
 			select {
 			case <-g.process.running.Done():

@@ -102,6 +102,12 @@ func (g *inProcessGame) Stop() {
 	if g.port != nil {
 		_, _ = g.Do(adapter.Command{Do: adapter.Exit}) // the profile is thrown away
 		g.network.RunUntil(context.Background(), g.game.Exited, game.Goodbye)
+	}
+	g.Kill()
+}
+
+func (g *inProcessGame) Kill() {
+	if g.port != nil {
 		g.port.Close()
 	}
 	if g.folder != nil {

@@ -97,6 +97,13 @@ func (g *gameProcess) Stop() {
 	g.process = nil
 }
 
+func (g *gameProcess) Kill() {
+	if g.process != nil {
+		g.process.kill()
+	}
+	g.process = nil
+}
+
 func (g *gameProcess) Ended() error {
 	if g.process == nil {
 		return nil

@@ -45,6 +45,7 @@ type attendedGame struct {
 var errAttended = errors.New("only the person at the game can do that")
 
 func (attendedGame) Stop()                                     {}
+func (attendedGame) Kill()                                     {}
 func (attendedGame) Ended() error                              { return nil }
 func (attendedGame) Can(adapter.Capability) bool               { return false }
 func (attendedGame) Do(adapter.Command) (adapter.Reply, error) { return adapter.Reply{}, errAttended }

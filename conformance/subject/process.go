@@ -26,6 +26,7 @@ type process struct {
 	cmd     *exec.Cmd
 	running context.Context // ends when the command has
 	stop    func()
+	kill    func()
 }
 
 func (l launch) start() (*process, error) {
@@ -41,15 +42,18 @@ func (l launch) start() (*process, error) {
 		defer ended()
 		_ = cmd.Wait() // cmd.ProcessState tells how
 	}()
-	return &process{cmd: cmd, running: running, stop: sync.OnceFunc(func() {
+	kill := sync.OnceFunc(func() {
+		family.kill()
+		_ = cmd.Process.Kill() // in case it has left its family; fails if it has ended
+		<-running.Done()
+	})
+	return &process{cmd: cmd, running: running, kill: kill, stop: sync.OnceFunc(func() {
 		family.terminate()
 		select {
 		case <-running.Done():
 		case <-time.After(l.stopTime):
 		}
-		family.kill()
-		_ = cmd.Process.Kill() // in case it has left its family; fails if it has ended
-		<-running.Done()
+		kill()
 	})}, nil
 }
 

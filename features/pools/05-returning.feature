@@ -75,6 +75,19 @@ Feature: No key out of nothing
       When the player saves and loads again while the others are away
       Then the room's records add up to 4 keys
 
+  @pool.crash @correction
+  Rule: A key that the room has seen spent does not come back with a crash
+
+    A join raises the pool to the count in the save, so our client saves a spend before it tells the room.
+
+    @own-start @hands
+    Example: The player opens three doors, and her game crashes
+      Given the game has 4 keys, and has accepted Mira
+      And the game has joined the pool
+      When the player spends 3 keys, and the game crashes as soon as the room has heard of it
+      And the game restarts, and joins the pool
+      Then the room's records add up to 1 key
+
   @pool.heir @correction
   Rule: A record that a restarted game has moved to its new key is removed with that key
 

@@ -226,6 +226,22 @@ Feature: Charters, and whose rules count
       And Ines comes with the charter that Tomas had
       Then the game carries that charter, or one of a later epoch
 
+  @charter.unanswered @correction
+  Rule: A maker that never heard its JOINED still gives the room its rules
+
+    The relay has dropped it by then, and says that the room exists. Upstream's game joins as a guest, and the room never
+    gets a charter.
+
+    @own-start @slow
+    Example: The game's own room is open already
+      Given the game is set to create the room
+      And the game is asking for a place
+      And the relay has challenged it, and every JOINED has been lost for 17 s
+      When the relay refuses it with ERROR 7 (room exists)
+      Then the game asks to join the room
+      And the relay can admit it
+      And the game's own charter says "progress shared, items shared, songs shared, quest shared, keys pool, rupees own, ammo own"
+
   @charter.admits @promised
   Rule: The maker admits to the pools the players that it has accepted, and no others
 

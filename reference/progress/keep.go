@@ -25,6 +25,7 @@ func (e *Engine) keepSoon() { e.keepDue = min(e.keepDue, e.now.Add(keepDelay)) }
 func (e *Engine) keepNow() { e.keepDue = e.now }
 
 // keepIfScarce lets no crash undo the find or the use of a key. Rupees and ammunition change too often for that.
+// Rule pool.crash.
 func (e *Engine) keepIfScarce(c *counter) {
 	if c.Category == message.Keys {
 		e.keepNow()

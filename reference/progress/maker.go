@@ -30,6 +30,7 @@ func (e *Engine) IsMaker() bool {
 }
 
 // madeUnawares needs every member's word that the room has no rules, so that it never takes another maker's room.
+// Rule charter.unanswered.
 func (e *Engine) madeUnawares() bool {
 	return e.stay.mayHaveCreated && e.stay.marked == 0 &&
 		!slices.ContainsFunc(e.stay.members, func(m *member) bool { return !m.hadSay || m.carries != 0 })

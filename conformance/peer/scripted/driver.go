@@ -21,6 +21,8 @@ type Driver interface {
 	Start(ctx context.Context, settings adapter.Settings) error
 	// Stop ends it, if it is running.
 	Stop()
+	// Kill ends it without a warning, as a crash would.
+	Kill()
 	// Ended returns how it has ended by itself, or nil.
 	Ended() error
 	Can(adapter.Capability) bool
@@ -95,6 +97,12 @@ func (s *Stage) Stop() {
 		s.Game.InRoom = false
 		s.Network.TakeLag()
 	}
+}
+
+// Kill is Stop without a warning.
+func (s *Stage) Kill() {
+	s.Driver.Kill()
+	s.Stop()
 }
 
 // guardSave is the last guard of a real save: the tags should have kept the scenario from running.

@@ -57,6 +57,13 @@ func (w *world) defineConnecting(sc *godog.ScenarioContext) {
 	steps.Define(sc, `it asks with a new session and nonce, and (the same|a new) client id`, w.asksAnew)
 
 	steps.Define(sc, `the relay does not answer`, func() { w.Pass(100 * time.Millisecond) })
+	steps.Define(sc, `the relay has challenged it, and every JOINED has been lost for `+number+` s`, func(wait int) error {
+		if !w.Prove() {
+			return w.Missing("a CONNECT with the CHALLENGE's cookie")
+		}
+		w.Pass(seconds(wait))
+		return nil
+	})
 	steps.Define(sc, `the game sends another CONNECT`, func() error {
 		if w.AwaitSince(w.before.heard, isConnect, scripted.AskTime) == nil {
 			return w.Missing("another CONNECT")

@@ -136,7 +136,22 @@ func (w *world) planKeys(now, later int32) error {
 func (w *world) restartWith(count int32) error {
 	w.Pass(2 * frameTime)
 	w.plan(planned{Hash: w.counter, Value: count, Frame: 1})
+	return w.restartAndJoin(func() error { return w.carryOutPlan(1, w.plannedTime()) })
+}
+
+func (w *world) restartAndJoin(between func() error) error {
 	w.Ahead = true
-	meet := func() error { return w.Introduce(w.Members...) }
-	return inTurn(w.restart, func() error { return w.carryOutPlan(1, w.plannedTime()) }, meet, w.join)
+	return inTurn(w.restart, between, func() error { return w.Introduce(w.Members...) }, w.join)
+}
+
+func (w *world) spendAndCrash(count int32) error {
+	w.Pass(readTime) // for the game to have saved all that came before
+	if err := w.Do(adapter.Command{Do: adapter.Spend, Hash: adapter.Hash(w.counter), Value: count}); err != nil {
+		return err
+	}
+	if !w.Wait(func() bool { r, _ := w.ownRecord(w.counter); return r.Spends > 0 }, actTime) {
+		return w.Missing("the game's record with that spend")
+	}
+	w.Kill()
+	return nil
 }

@@ -67,6 +67,8 @@ func (w *world) definePools(sc *godog.ScenarioContext) {
 	})
 
 	steps.Define(sc, `the game restarts with `+number+counted+` in its save, and joins the pool`, w.restartWith)
+	steps.Define(sc, `the player spends `+number+counted+`, and the game crashes as soon as the room has heard of it`, w.spendAndCrash)
+	steps.Define(sc, `the game restarts, and joins the pool`, func() error { return w.restartAndJoin(func() error { return nil }) })
 	steps.Define(sc, `the relay loses the room, and the game is the first back`, func() error { return w.whileAlone(w.regainRoom) })
 	steps.Define(sc, `the player saves and loads again while the others are away`, func() error {
 		return w.whileAlone(func() error {
