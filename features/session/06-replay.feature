@@ -168,13 +168,16 @@ Feature: The replay window, and the fourth older message
     Example: The relay plays Tomas's session again
       Then Tomas's messages fare like this:
         | counter | the game   | because                    |
+        | 3       | takes it   |                            |
         | 4       | takes it   |                            |
         | 5       | takes it   |                            |
+        | 99      | takes it   |                            |
         | 100     | takes it   |                            |
         | 1       | refuses it | the first below the window |
         | 2       | refuses it | the second                 |
         | 3       | refuses it | the third                  |
         | 4       | takes it   | the fourth, a second time  |
+        | 3       | takes it   | late, and forgotten        |
         | 5       | takes it   | a second time              |
         | 100     | takes it   | a second time              |
 
@@ -204,6 +207,9 @@ Feature: The replay window, and the fourth older message
         | counter | the game |
         | 1       | takes it |
         | 1000    | takes it |
+      And Tomas's messages fare like this:
+        | counter | the game   |
+        | 1000    | refuses it |
 
   @replay.new-session @promised
   Rule: A new session has a new window

@@ -162,7 +162,8 @@ Feature: Identities, and their chain of sessions
   @identity.memory @promised
   Rule: A game remembers at least the last 1024 ended sessions of a key
 
-    Example: Tomas's first session is listed again after more than a window of 64 would hold
+    @own-start
+    Example: Tomas is not accepted, and has ended more sessions than a window of 64 would hold
       Given the game is in a room with Mira
       And Tomas is identified in session A
       And Tomas has rejoined 70 times

@@ -29,7 +29,10 @@ func (w *world) defineCharters(sc *godog.ScenarioContext) {
 	steps.Define(sc, `the game carries Mira's charter, byte for byte`, func() error { return w.carries(*w.Charter, "Mira's charter as she signed it") })
 	steps.Define(sc, `the game keeps its charter`, func() error {
 		w.Pass(leeway)
-		return inTurn(w.Look, func() error { return w.carries(w.before.charter, "the charter that the game had") })
+		had := w.before.charter
+		return inTurn(w.Look, func() error { return w.carries(had, "the charter that the game had") }, func() error {
+			return w.carriedAllAlong("the charter's signer", func(c message.Charter) bool { return c.Maker == had.Maker })
+		})
 	})
 	steps.Define(sc, `the game takes them`, func() error {
 		w.Charter = w.sender.Carries
@@ -96,6 +99,17 @@ func same(a, b message.Charter) bool { return bytes.Equal(a.Append(nil), b.Appen
 func (w *world) carries(c message.Charter, expected string) error {
 	if !same(w.Carried(), c) {
 		return unsure("a DIGEST with "+expected, "one with %s, and the rules %s", w.DescribeCarried(), w.Carried().Modes)
+	}
+	return nil
+}
+
+// carriedAllAlong finds a game that has strayed since the mark, even if a member's digest has put it right again.
+func (w *world) carriedAllAlong(what string, holds func(message.Charter) bool) error {
+	strayed := w.recent(func(h *scripted.Heard) bool {
+		return h.Digest != nil && (h.Digest.Charter == nil || !holds(*h.Digest.Charter))
+	})
+	if len(strayed) > 0 {
+		return unsure("every DIGEST to keep "+what, "%s", strayed[0])
 	}
 	return nil
 }

@@ -74,7 +74,9 @@ func (w *world) defineMaker(sc *godog.ScenarioContext) {
 		w.carry(w.member(name), c.Sign(w.Secret.Context(), key))
 		return w.hasEpoch(epoch)
 	})
-	steps.Define(sc, ownCharter+`has epoch `+number, w.hasEpoch)
+	steps.Define(sc, ownCharter+`has epoch `+number, func(epoch uint32) error {
+		return w.carriedAllAlong(fmt.Sprint("epoch ", epoch), func(c message.Charter) bool { return c.Epoch == message.Epoch(epoch) })
+	})
 
 	steps.Define(sc, `the player removes `+name, func(name string) error {
 		w.afterFirstReading()
