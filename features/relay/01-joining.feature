@@ -95,6 +95,11 @@ Feature: Making and joining a room
       When Noor asks to make the same room
       Then Noor is refused with ERROR 7 (room exists)
 
+    Example: A token that is nobody's makes no difference
+      Given a room of Mira, Tomas and Ines
+      When Eve asks to make the same room with a made-up token
+      Then Eve is refused with ERROR 7 (room exists)
+
   @join.repeat @needed
   Rule: A CONNECT that was admitted gets its JOINED again
 

@@ -13,6 +13,11 @@ Feature: Proving an address
       Then Noor is challenged
       And everyone is still in the room
 
+    Example: A token that is nobody's spares no challenge
+      Given a room of Mira, Tomas and Ines
+      When Eve sends one CONNECT to join with a made-up token
+      Then Eve is challenged
+
     Example: An unanswered create opens no room
       When Noor sends one CONNECT to make a new room
       Then Noor is challenged
@@ -59,6 +64,12 @@ Feature: Proving an address
         | a datagram of version 3 with 24 bytes |
         | a datagram of version 3 with 56 bytes |
         | a datagram of version 3 with 57 bytes |
+
+      Examples: Small datagrams that might draw an ERROR
+        | what                                    |
+        | a header of type CONNECT and no payload |
+        | a header of type DATA and no payload    |
+        | a PING for a room that does not exist   |
 
       Examples: A member's types, from someone who knows the locator
         | what                    |

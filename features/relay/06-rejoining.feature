@@ -126,6 +126,13 @@ Feature: Rejoining
         | place           |
         | another network |
 
+    @own-network
+    Example: A dropped member's session from another address
+      Given a room of Mira and Tomas
+      And Tomas has been silent for 17 s
+      When Eve sends one CONNECT to join with Tomas's client id, token and session
+      Then Eve is challenged
+
   @rejoin.seen-token @promised
   Rule: Someone who saw a member's CONNECT cannot take its place
 

@@ -130,6 +130,12 @@ Feature: What one member may send
 
     Each draws a JOINED of up to three times its size.
 
+    Example: A repeat refills no budget
+      Given a room of Mira and Tomas
+      And Tomas keeps sending repeats of the CONNECT that admitted him, 4 a second
+      When Tomas floods the relay with PINGs, 1000 a second for 2.5 s
+      Then they are held to 200 datagrams a second
+
     Example: A thousand repeats a second
       Given a room of Mira and Tomas
       When Tomas floods the relay with repeats of the CONNECT that admitted him, 1000 a second for 4 s

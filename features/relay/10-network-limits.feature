@@ -45,13 +45,14 @@ Feature: What one network may ask for
       Then Noor's network has 16 joins left
 
       Examples: Admissions and refusals
-        | answer                    | size | request                         |
-        | admitted                  | 1    | join                            |
-        | admitted to a new room    | 1    | make a new room                 |
-        | told of no such room      | 1    | join a room that does not exist |
-        | told that the room exists | 1    | make the same room              |
-        | told of a full room       | 8    | join                            |
-        | told of a used session    | 1    | join with Mira's session        |
+        | answer                         | size | request                         |
+        | admitted                       | 1    | join                            |
+        | admitted to a new room         | 1    | make a new room                 |
+        | told of no such room           | 1    | join a room that does not exist |
+        | told that the room exists      | 1    | make the same room              |
+        | told of a full room            | 8    | join                            |
+        | admitted with an unknown token | 1    | join with a made-up token       |
+        | told of a used session         | 1    | join with Mira's session        |
 
     Example: Eight rooms and four that are too many
       When 12 players on Noor's network ask to make a new room
@@ -162,6 +163,17 @@ Feature: What one network may ask for
     Example: 60 CONNECTs a second from three addresses
       When Noor, Dag and Eve flood the relay with CONNECTs, 20 a second for 10 s
       Then they are held to 20 datagrams a second
+
+    @flood
+    Scenario Outline: 100 CONNECTs a second with <detail>
+      Given a room of Mira
+      When Eve floods the relay with CONNECTs with <detail>, 100 a second for 3 s
+      Then they are held to 20 datagrams a second
+
+      Examples: What is made up proves nothing
+        | detail           |
+        | a made-up cookie |
+        | a made-up token  |
 
     @flood @networks
     Example: The next network is not held up

@@ -70,6 +70,12 @@ Feature: The challenges that are set aside for rejoins
       When Tomas sends CONNECTs with Tomas's token, 8 at once
       Then all of them get through
 
+    Example: The flood has its client id, but not its token
+      Given a room of Mira and Tomas
+      And Eve has been flooding the relay with CONNECTs with Tomas's client id and a made-up token, 200 a second for 1 s
+      When Tomas sends CONNECTs with Tomas's token, 8 at once
+      Then all of them get through
+
     @networks @heavy
     Example: The whole relay has no challenges left
       Given a room of Mira and Tomas

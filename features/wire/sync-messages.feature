@@ -177,6 +177,12 @@ Feature: The sync messages
       Then each field has the value beside it
       And writing the fields back gives the same bytes
 
+    Example: The counter has all of 64 bits
+      Given the bytes "04 4d3c2b1a 00 0500000001000080 bb*64"
+      When they are read as a SECTION
+      Then the field "counter" reads 9223372041149743109
+      And writing the fields back gives the same bytes
+
     Scenario Outline: A SECTION of <what>
       Given the bytes "04 4d3c2b1a <entries> 0100000000000000 bb*64"
       When they are read as a SECTION

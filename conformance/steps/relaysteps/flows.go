@@ -113,6 +113,14 @@ func (w *world) source(p *peer.Player, what string) (func() *peer.Exchange, erro
 	if match := connectsWith.FindStringSubmatch(what); match != nil {
 		return rejoinsAs(p, w.tokenOwners(match[1], match[2])), nil
 	}
+	if details, ok := strings.CutPrefix(what, "CONNECTs with "); ok {
+		r := p.NewRequest(wire.Join, w.room)
+		err := w.applyDetails(p, &r, details)
+		return func() *peer.Exchange {
+			r.Nonce++
+			return p.NewConnect(r)
+		}, err
+	}
 	switch what {
 	case "PINGs":
 		return p.NewPing, nil

@@ -32,6 +32,14 @@ func (w *world) defineStrangers(sc *godog.ScenarioContext) {
 		e.From, e.Bytes = w.player(who), e.Room.Retag(set(e.Bytes, sourceOffset, byte(w.player("Tomas").Seat.Member)))
 		e.Send()
 	})
+	steps.Define(sc, name+` sends a header of type (CONNECT|DATA) and no payload`, func(who, typeName string) {
+		w.player(who).Send(reframe(w.exampleOf(typeName).Bytes[:wire.HeaderSize], w.room), "without a payload")
+	})
+	steps.Define(sc, name+` sends a PING for a room that does not exist`, func(who string) {
+		ping := w.exampleOf("PING")
+		ping.From, ping.Bytes = w.player(who), w.NewRoom().Retag(flip(ping.Bytes, roomOffset+3))
+		ping.Send()
+	})
 	steps.Define(sc, name+` gets ERROR 3 with a tag of zeros`, w.toldOfVersion)
 	steps.Define(sc, name+` is sent nothing`, func(who string) error { return w.sentAtMost(who, 0) })
 	steps.Define(sc, name+` has been sent no more bytes than s?he sent`, func(who string) error {
