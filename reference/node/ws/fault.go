@@ -28,7 +28,7 @@ var (
 	ErrRedirect     = Fault{"The web server points to another address", "Ask for the relay's final URL. It may start with wss://."}
 	ErrNotWebSocket = Fault{"Something answers, but not with WebSocket", "Check the URL's path, and ws:// or wss://. A proxy must pass the Upgrade header on."}
 	ErrForbidden    = Fault{"The web server does not let you in", "Ask whoever runs it for the whole URL, and to take away any login page."}
-	ErrNoRelay      = Fault{"The proxy or tunnel answers, but cannot reach the relay", "Ask whoever runs the relay whether it is started with --ws."}
+	ErrNoRelay      = Fault{"The proxy or tunnel answers, but cannot reach the relay", "Ask whoever runs the relay whether it is started, with WebSocket turned on."}
 	ErrFull         = Fault{"The relay or its proxy takes no more connections", "Try later, or use another relay."}
 	ErrNetworkFull  = Fault{"Your network has as many connections as the relay allows", "Close other games. If there are none, the relay may lack --trusted-proxy."}
 	ErrBroken       = Fault{"The connection broke off", askOperator}

@@ -21,7 +21,7 @@ func (p *Proxy) UnmarshalText(text []byte) error {
 	switch {
 	case err != nil || prefix.Addr().Is4In6():
 		return errors.New("give the proxy's IP address, such as 127.0.0.1, or a range, such as 10.0.0.0/24")
-	case prefix.Addr().IsUnspecified():
+	case prefix.Masked().Addr().IsUnspecified():
 		return errors.New("give the address that the proxy connects from: if all were trusted, any player could claim any address")
 	}
 	p.prefix = prefix
