@@ -90,7 +90,7 @@ func (c *hostCommand) makeRoom(s *sitting, bound netip.AddrPort, urls []string) 
 	s.set(settings.KeyAuto, string(settings.AutoCreate))
 	s.set(settings.KeyRoom, room.Reveal())
 	s.set(settings.KeyServer, netip.AddrPortFrom(s.local, bound.Port()).String())
-	s.hosted = append(urls, c.addresses(bound)...)
+	s.hosted = slices.Concat(urls, c.addresses(bound))
 	s.onPage = func(tab *menu.Tab, page menu.Page) bool {
 		tab.Invite()
 		return page.Screen == menu.InRoom

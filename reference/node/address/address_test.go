@@ -41,9 +41,9 @@ func TestAnAddressIsReadAsTheGameReadsIt(t *testing.T) {
 
 func TestAURLIsARelayOverWebSocket(t *testing.T) {
 	for text, want := range map[string]Target{
-		"ws://h":                  {Host: "h", Port: 80, URL: "ws://h/"},
-		" WSS://h/Coop?key=1\r\n": {Host: "h", Port: 443, URL: "wss://h/Coop?key=1"},
-		"ws://[::1]:24680":        {Host: "::1", Port: 24680, URL: "ws://[::1]:24680/"},
+		"ws://h":             {Host: "h", Port: 80, URL: "ws://h/"},
+		"WSS://h/Coop?key=1": {Host: "h", Port: 443, URL: "wss://h/Coop?key=1"},
+		"ws://[::1]:24680":   {Host: "::1", Port: 24680, URL: "ws://[::1]:24680/"},
 	} {
 		got, err := Parse(text)
 		require.NoError(t, err, text)

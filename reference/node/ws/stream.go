@@ -89,11 +89,11 @@ func readStart(message io.Reader, buffer []byte) (size int, err error) {
 		n, err = message.Read(buffer[size:])
 		size += n
 	}
-	switch err { //nolint:errorlint // a connection that broke off wraps io.EOF
-	case nil:
+	if err == io.EOF { // not errors.Is: a connection that broke off wraps it
+		return size, nil
+	}
+	if err == nil {
 		_, err = io.Copy(io.Discard, message)
-	case io.EOF:
-		err = nil
 	}
 	return size, err
 }
