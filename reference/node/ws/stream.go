@@ -89,7 +89,7 @@ func readStart(message io.Reader, buffer []byte) (size int, err error) {
 		n, err = message.Read(buffer[size:])
 		size += n
 	}
-	if err == io.EOF { // not errors.Is: a connection that broke off wraps it
+	if err == io.EOF { //nolint:errorlint // a connection that broke off wraps it
 		return size, nil
 	}
 	if err == nil {

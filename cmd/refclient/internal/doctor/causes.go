@@ -68,7 +68,7 @@ var causes = map[Cause]words{
 		"Ask for the relay's public address, not the one that it listens on. If you gave a name, a filter may be blocking it.",
 	},
 	Connected:    {good, "The URL takes a WebSocket connection.", ""},
-	NoConnection: {problem, "{}.\nNext: {}", ""},
+	NoConnection: {problem, "{}.", "{}"},
 
 	SilentURL:    {problem, "No relay answers over that connection.", "Check the URL's path: it may lead to another program."},
 	Answers:      {good, "The relay answers, and speaks protocol 2.", ""},

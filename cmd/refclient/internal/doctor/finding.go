@@ -55,11 +55,11 @@ func (f Finding) String() string {
 	const head, width = "%-8s %-8s ", 60
 	w := causes[f.Cause]
 	text := w.says
-	for _, figure := range f.figures {
-		text = strings.Replace(text, "{}", figure.String(), 1)
-	}
 	if w.next != "" {
 		text += "\nNext: " + w.next
+	}
+	for _, figure := range f.figures {
+		text = strings.Replace(text, "{}", figure.String(), 1)
 	}
 	text = strings.ReplaceAll(ansi.Wordwrap(text, width, ""), "\n", "\n"+fmt.Sprintf(head, "", ""))
 	return fmt.Sprintf(head+"%s\n", w.grade, f.topic, text)
