@@ -115,6 +115,15 @@ Feature: The player's files
       Then the game's own charter removes nobody, and has reset the pools 0 times
 
     @save @ini
+    Example: The lines are in the file when the maker restarts in a running room
+      Given the game has made a room and accepted Tomas
+      And the ini file removes Tomas and resets the pools
+      When the game is started again, and admitted
+      And Tomas says who he is again
+      And the game has had time to read its ini file
+      Then the game's own charter removes nobody, and has reset the pools 0 times
+
+    @save @ini
     Example: The file is empty for a moment, as while an editor saves it
       Given the game has made a room and accepted Tomas
       When the player writes "coop_reset_pools = 1" into the ini file
