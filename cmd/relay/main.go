@@ -23,13 +23,13 @@ const (
 )
 
 // fitRuntime keeps the relay small, unless Go's own variables say otherwise. Forwarding allocates nothing, so even
-// early collections are rare. It runs on one core, and each further core in use would only cost memory.
+// early collections are rare. It runs on one core, and each further one in use costs memory and time at each wake.
 func fitRuntime() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(25)
 	}
 	if os.Getenv("GOMAXPROCS") == "" {
-		runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
+		runtime.GOMAXPROCS(1)
 	}
 }
 
