@@ -53,7 +53,7 @@ func builtInGame(wrap func(node.Node) node.Node) *Client {
 			}
 			var err error
 			g.files, err = newFiles(ClientOptions{}, true)
-			return g, g.files.free, err
+			return g, g.free, err
 		},
 	}
 }

@@ -36,7 +36,7 @@ var connectDetails = map[*regexp.Regexp]func(edit){
 	},
 	phrase(`the locator but for its (first|last) byte`): func(e edit) {
 		flipEnd(e.Locator[:], e.groups[0])
-		e.Request.Room = &peer.Room{Locator: e.Locator, Tagger: wire.NewTagger(e.Locator)}
+		e.Room = &peer.Room{Locator: e.Locator, Tagger: wire.NewTagger(e.Locator)}
 	},
 	phrase(`(?:her|his) token`):  func(e edit) { e.Token = e.sender.Seat.Token },
 	phrase(`no token`):           func(e edit) { e.Token = wire.Token{} },
