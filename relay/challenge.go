@@ -39,7 +39,7 @@ func (r *Relay) takeNewcomerChallenge(from node.Endpoint) bool {
 }
 
 // takeRejoinChallenge keeps the member's own network apart from the others, so that a flood with a seen token cannot
-// keep its owner out. Rules reserve.kept-apart and reserve.share.
+// keep its owner out. Rules reserve.kept-apart, reserve.share and reserve.newcomers.
 func (r *Relay) takeRejoinChallenge(m *member, from node.Endpoint) bool {
 	budgets := m.connects()
 	own, shared := &budgets.challengesAbroad, &m.room.rejoinsAbroad
@@ -70,7 +70,8 @@ func newCookieJar(random *rand.ChaCha8) cookieJar {
 	return cookieJar{mac: hmac.New(sha256.New, key), scratch: make([]byte, 0, 2*sha256.Size)}
 }
 
-// make includes the connection, so that a cookie from one transport proves nothing on another.
+// make includes the connection, so that a cookie from one transport proves nothing on another. Rule
+// challenge.cookie-port.
 func (j cookieJar) make(from node.Endpoint, made minute) wire.Cookie {
 	address := from.Remote
 	ip := address.Addr().As16()

@@ -19,7 +19,8 @@ type attempt struct {
 
 func (a attempt) tagger() *wire.Tagger { return wire.NewTagger(a.Locator) }
 
-// connect makes its checks in the order of spec/relay.md.
+// connect makes its checks in the order of spec/relay.md. Rules join.malformed, join.tolerant, roster.names,
+// roster.clean-names and roster.cut-characters.
 func (r *Relay) connect(from node.Endpoint, d wire.Datagram) {
 	request, err := wire.ParseConnect(d.Payload)
 	if err != nil || !request.Intent.Valid() {
@@ -49,7 +50,7 @@ func (r *Relay) proven(a attempt) bool {
 }
 
 // repeatJoined answers again for a JOINED that may have been lost. Repeats have a budget of their own, so that they
-// neither flood the member nor use up its datagrams. Rules join.repeat and member.repeats.
+// neither flood the member nor use up its datagrams. Rules join.repeat, member.repeats and member.repeats-apart.
 func (r *Relay) repeatJoined(m *member, a attempt) {
 	if !m.connects().repeats.take(r.now, repeatLimit, 1) {
 		r.drop(DropRepeatLimit)

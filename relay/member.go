@@ -80,7 +80,7 @@ func (r *Relay) admit(a attempt) {
 	r.rosterChanged(room, m)
 }
 
-// vacate takes an address from whichever other member has it. Rule join.one-room.
+// vacate takes an address from whichever other member has it. Rules join.one-room and join.same-ip.
 func (r *Relay) vacate(address node.Endpoint, comer *member) {
 	switch holder := r.byAddress[address]; {
 	case holder == nil || holder == comer:
@@ -92,7 +92,7 @@ func (r *Relay) vacate(address node.Endpoint, comer *member) {
 	}
 }
 
-// newMember takes the lowest free number, or else that of the kept member heard longest ago.
+// newMember takes the lowest free number, or else that of the kept member heard longest ago. Rule roster.numbers.
 func (room *room) newMember(client wire.ClientID, token wire.Token) *member {
 	place := slices.Index(room.members[:], nil)
 	if place < 0 {

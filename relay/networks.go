@@ -30,6 +30,7 @@ type networkBudget struct {
 	full node.Alarm[netip.Prefix]
 }
 
+// newNetworkBudgets returns a table with room for so many networks. Rule capacity.networks.
 func newNetworkBudgets(l limit, most int) networkBudgets {
 	return networkBudgets{limit: l, most: most, budgets: map[netip.Prefix]*networkBudget{}}
 }

@@ -30,7 +30,7 @@ var (
 )
 
 // refusalOf returns why the attempt cannot be admitted, or nil. It changes nothing, so a refused attempt can come
-// again. Rule join.full-again.
+// again. Rules join.full-again, join.refusal-harmless and guard.connect-tag-answer.
 func (r *Relay) refusalOf(a attempt) *refusal {
 	if a.room == nil {
 		return r.refusalOfNewRoom(a)

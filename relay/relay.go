@@ -49,7 +49,8 @@ type Relay struct {
 	payload, packed []byte // reused by every datagram that the relay makes
 }
 
-// New returns a relay without rooms. Its cookies, tokens and room ids are only as secret as the seed of random.
+// New returns a relay without rooms. Its cookies, tokens and room ids are only as secret as the seed of random. Rule
+// restart.forgets.
 func New(config Config, random *rand.ChaCha8) *Relay {
 	if config.Observe == nil {
 		config.Observe = func(Event) {}
@@ -71,7 +72,7 @@ func New(config Config, random *rand.ChaCha8) *Relay {
 	}
 }
 
-// Receive handles one datagram. Forwarding one allocates nothing.
+// Receive handles one datagram. Forwarding one allocates nothing. Rules guard.version and forward.size.
 func (r *Relay) Receive(now node.Time, from node.Endpoint, datagram []byte, out node.Sender) {
 	r.now, r.out = now, out
 	r.stats.Received++

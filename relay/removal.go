@@ -37,7 +37,7 @@ func (r *Relay) kick(sender *member, payload []byte) {
 }
 
 // bars reports whether the attempt is a removed player's. A member with its token is not one, whoever has copied its
-// client id. Rule removal.twin.
+// client id. Rules removal.twin and removal.bar.
 func (room *room) bars(a attempt) bool {
 	return slices.ContainsFunc(room.removed, func(b bar) bool {
 		return b.conn == a.from.Conn && b.address == a.from.Remote || b.client == a.Client && a.member == nil

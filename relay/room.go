@@ -99,7 +99,7 @@ type recent[Value comparable] []Value
 
 func (r recent[Value]) has(v Value) bool { return slices.Contains(r, v) }
 
-// with returns r with v as its youngest value, unless it has v already.
+// with returns r with v as its youngest value, unless it has v already. Rule join.session-forgotten.
 func (r recent[Value]) with(v Value, capacity int) recent[Value] {
 	if r.has(v) {
 		return r

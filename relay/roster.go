@@ -36,7 +36,7 @@ func (t *rosterTimes) sent(now node.Time) {
 	t.periodic = now.Add(rosterInterval)
 }
 
-// rosterChanged tells every live member but the one whose JOINED has just told it.
+// rosterChanged tells every live member but the one whose JOINED has just told it. Rule roster.on-change.
 func (r *Relay) rosterChanged(room *room, told *member) {
 	r.sendRosters(room, told)
 	room.rosterDue.changed(r.now)
@@ -54,7 +54,7 @@ func (r *Relay) sendRosters(room *room, except *member) {
 	}
 }
 
-// roster appends the live members. Rule roster.contents.
+// roster appends the live members. Rules roster.contents and roster.privacy.
 func (room *room) roster(entries wire.Roster) wire.Roster {
 	for m := range room.live() {
 		entry := wire.Entry{Member: m.id, Session: m.session, Name: m.name}

@@ -5,7 +5,7 @@ import (
 	"example.com/coopspec/reference/wire"
 )
 
-// sendTo sends a datagram of the relay's own to a member.
+// sendTo sends a datagram of the relay's own to a member. Rule guard.addressed.
 func (r *Relay) sendTo(m *member, kind wire.Type, payload []byte) {
 	header := wire.Header{Type: kind, Room: m.room.id, Destination: m.id, Sequence: m.room.sequence}
 	r.send(m.address, &m.room.tagger, header, payload)
@@ -16,6 +16,7 @@ func (r *Relay) answer(a attempt, kind wire.Type, payload []byte) {
 	r.send(a.from, a.tagger(), wire.Header{Type: kind}, payload)
 }
 
+// send frames and tags all that the relay makes itself. Rule guard.readable.
 func (r *Relay) send(to node.Endpoint, tagger *wire.Tagger, header wire.Header, payload []byte) {
 	header.Version = wire.ProtocolVersion
 	datagram, _ := tagger.Pack(r.packed, header, payload) // the largest, a JOINED, has 330 bytes

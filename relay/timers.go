@@ -45,7 +45,7 @@ func (r *Relay) tick(room *room) {
 	r.schedule(room)
 }
 
-// timeOut takes a silent member one step further: away, dropped, forgotten.
+// timeOut takes a silent member one step further: away, dropped, forgotten. Rule timer.away-time.
 func (r *Relay) timeOut(m *member) {
 	switch {
 	case !m.live:

@@ -52,7 +52,8 @@ func (r *Relay) drawToken() (token wire.Token) {
 	return token
 }
 
-// recognise returns the live or kept member whose client id and token the attempt has, or nil. Rule rejoin.token.
+// recognise returns the live or kept member whose client id and token the attempt has, or nil. Rules rejoin.token,
+// rejoin.unknown-token and rejoin.create.
 func (room *room) recognise(a attempt) *member {
 	for _, m := range &room.members {
 		if m != nil && m.client == a.Client && m.tokens.accepts(a.Token, a.from.Remote.Addr()) {

@@ -43,7 +43,7 @@ func (r *Relay) fromMember(from node.Endpoint, d wire.Datagram, raw []byte) {
 }
 
 // senderOf returns the member that really sent d, or nil. Nothing is charged before the tag is checked, or forgeries
-// would use up a member's budget. Rules guard.sender, guard.tag and member.forgeries.
+// would use up a member's budget. Rules guard.sender, guard.tag, member.forgeries and guard.sender-port.
 func (r *Relay) senderOf(from node.Endpoint, d wire.Datagram) *member {
 	var m *member
 	if room := r.byID[d.Room]; room != nil {
@@ -60,7 +60,8 @@ func (r *Relay) senderOf(from node.Endpoint, d wire.Datagram) *member {
 	return nil
 }
 
-// affords charges one datagram, and reports whether the member also has the bytes for one copy of it.
+// affords charges one datagram, and reports whether the member also has the bytes for one copy of it. Rule
+// member.own-budget.
 func (m *member) affords(now node.Time, d wire.Datagram) bool {
 	return m.datagrams.take(now, memberDatagramLimit, 1) && m.bytes.left(now, memberByteLimit) >= float64(d.Size())
 }
@@ -75,7 +76,7 @@ func (r *Relay) hear(m *member) {
 	}
 }
 
-// pong echoes a PING. Rule forward.ping.
+// pong echoes a PING. Rules forward.ping and forward.ping-size.
 func (r *Relay) pong(m *member, payload []byte) {
 	ping, err := wire.ParsePing(payload)
 	if err != nil {
@@ -86,7 +87,8 @@ func (r *Relay) pong(m *member, payload []byte) {
 }
 
 // forward copies a DATA to its receivers, all or none. The sender pays for every copy at once, so that one over its
-// limit still gets its limit. Rules forward.everyone, forward.one, member.copies and member.over-limit.
+// limit still gets its limit. Rules forward.everyone, forward.one, member.copies, member.over-limit, forward.nobody,
+// forward.members-only, forward.unchanged and forward.opaque.
 func (r *Relay) forward(sender *member, destination wire.MemberID, datagram []byte) {
 	room := sender.room
 	receivers := make([]*member, 0, wire.MaxMembers)

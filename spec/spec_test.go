@@ -61,3 +61,23 @@ func TestEveryRuleThatADocOrACommentNamesExists(t *testing.T) {
 	}))
 	assert.Greater(t, found, len(names))
 }
+
+func TestEveryRuleIsMarkedInTheCode(t *testing.T) {
+	var code strings.Builder
+	for _, folder := range []string{"../reference", "../relay"} {
+		files := os.DirFS(folder)
+		require.NoError(t, fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			text, err := fs.ReadFile(files, path)
+			code.Write(text)
+			return err
+		}))
+	}
+	marks := strings.Join(regexp.MustCompile(`(?m)//.*$`).FindAllString(code.String(), -1), " ")
+	marked := regexp.MustCompile(`[a-z]+\.[a-z0-9-]*[a-z0-9]`).FindAllString(marks, -1)
+	for _, rule := range rules(t) {
+		assert.True(t, slices.Contains(marked, rule.Name), "no comment names the rule %s", rule.Name)
+	}
+}
