@@ -94,7 +94,7 @@ func TestSelfOverUDP(t *testing.T) {
 func TestARunningRelayIsNeverFlooded(t *testing.T) {
 	t.Parallel()
 	address := runningRelay(t, "stopped")
-	args := []string{"relay", address, "--only", "member.*,capacity.*,reserve.*,network.challenges,join.enter", "--seed", "1"}
+	args := []string{"relay", address, "--only", "member.*,capacity.*,reserve.*,network.challenges,join.enter/tomas-joins-mira", "--seed", "1"}
 	for _, more := range [][]string{nil, nil, {"--one-address"}} { // the same seed must not meet its own rooms
 		o := conform(t, append(args, more...)...)
 		assert.Zero(t, o.status, o.output)

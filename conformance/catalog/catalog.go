@@ -59,6 +59,7 @@ const (
 	Flood      Need = "flood"       // sustained traffic, which only such a relay may get
 	Heavy      Need = "heavy"       // much of a processor
 	Removes    Need = "removes"     // a removal, which may bar the tester's address from a room
+	UDP        Need = "udp"         // datagrams with a source address, which a WebSocket message lacks
 	Slow       Need = "slow"        // a real wait of over 20 s
 	Simulated  Need = "simulated"   // what no real loopback has: IPv6 networks, or thousands of datagrams at one instant
 
@@ -71,7 +72,7 @@ const (
 	Hands    Need = "hands"     // a player who acts at a chosen moment, which takes an adapter
 )
 
-var needs = []Need{OwnNetwork, Networks, OwnRelay, Flood, Heavy, Removes, Slow, Simulated, OwnStart, Save, Decides, Ini, Log, Profile, Hands}
+var needs = []Need{OwnNetwork, Networks, OwnRelay, Flood, Heavy, Removes, UDP, Slow, Simulated, OwnStart, Save, Decides, Ini, Log, Profile, Hands}
 
 // Catalog is the whole suite, in reading order.
 type Catalog struct {

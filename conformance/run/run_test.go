@@ -112,7 +112,7 @@ func TestAFaultFailsItsRuleAndSaysWhatCame(t *testing.T) {
 		{"join.answers/*error*", keep, only(wire.TypeError, flipByte(16)), 3, "the locator's tag", "its tag is not that of the room's locator"},
 		{"join.create", keep, only(wire.TypeChallenge, flipByte(0)), 3, "a JOINED", "not well framed (wrong magic)"},
 		{"roster.leave/ines-leaves", only(wire.TypeLeave, drop), keep, 3, "no PONG for Ines", "PONG room"},
-		{"roster.periodic", keep, only(wire.TypeRoster, drop), 3, "a ROSTER for Mira every 5 s", "ROSTERs after []"},
+		{"roster.periodic/*nothing-changes", keep, only(wire.TypeRoster, drop), 3, "a ROSTER for Mira every 5 s", "ROSTERs after []"},
 	} {
 		results := judge(t, subject.Simulated(subject.Simulation{Wrap: tamper(c.in, c.out)}), c.scenario)
 		require.Len(t, results, 1, c.scenario)
@@ -220,7 +220,8 @@ func TestAnInterruptedRunPassesNothingMore(t *testing.T) {
 	results, err := run.Run(ctx, run.Subjects{Relay: subject.Simulated(subject.Simulation{})}, scenarios(t, "join.capacity"), options)
 	require.ErrorIs(t, err, interrupted)
 	assert.Len(t, with(results, catalog.Pass), 1)
-	assert.Len(t, with(results, catalog.Skipped), 2)
+	require.Greater(t, len(results), 1)
+	assert.Len(t, with(results, catalog.Skipped), len(results)-1)
 }
 
 func TestASeedRepeatsASimulatedRun(t *testing.T) {

@@ -86,7 +86,7 @@ func (*overWebSocket) Overflowed() bool { return false }
 // lacksOverWebSocket returns why a scenario cannot run against a URL, or "".
 func lacksOverWebSocket(s *catalog.Scenario) string {
 	switch {
-	case s.Rule.Name == "guard.readable":
+	case s.Needs(catalog.UDP):
 		return "checks the source address of the relay's datagrams, and a WebSocket message has none; judge the relay over UDP"
 	case s.Needs(catalog.Flood, catalog.OwnRelay) && !s.Needs(catalog.Simulated):
 		return "floods or restarts the relay, or reads its log, which conform does only over UDP; use --exec"

@@ -171,6 +171,7 @@ Feature: What the relay does not act on
   @guard.readable @needed
   Rule: Everything that the relay makes is well framed, tagged, and sent from the address that the player sent to
 
+    @udp
     Example: A CHALLENGE, a JOINED, an ERROR, a ROSTER and a PONG
       Given a room of Mira and Tomas
       When Ines joins

@@ -111,3 +111,17 @@ func TestAStallOfTheTesterShowsAsLag(t *testing.T) {
 	assert.GreaterOrEqual(t, network.TakeLag(), stall)
 	assert.Zero(t, network.TakeLag())
 }
+
+// restless is always due.
+type restless struct{}
+
+func (restless) Receive(node.Time, node.Endpoint, []byte, node.Sender) {}
+func (restless) Due() node.Time                                        { return 0 }
+func (restless) Wake(node.Time, node.Sender)                           {}
+
+func TestANodeThatStaysDueEndsTheSimulation(t *testing.T) {
+	var network sim.Network
+	_, err := network.Attach(netip.MustParseAddrPort("127.0.0.1:1"), restless{})
+	require.NoError(t, err)
+	assert.Panics(t, func() { network.RunUntil(t.Context(), func() bool { return false }, time.Second) })
+}

@@ -125,8 +125,14 @@ func (n *Network) deliver(f flight) {
 	}
 }
 
+// wake panics for a node that stays due: the clock would stand still, while what it sends fills the memory.
 func (n *Network) wake() {
+	const mostAtOnce = 100_000
+	wakes := 0
 	for p := range n.agenda.Due(n.now) {
+		if wakes++; wakes > mostAtOnce+len(n.ports) {
+			panic(fmt.Sprintf("the node at %s stays due, however often it is woken", p.address))
+		}
 		p.node.Wake(n.now, p)
 		p.Reschedule()
 	}
