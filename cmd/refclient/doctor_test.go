@@ -32,7 +32,8 @@ func TestDoctorsExitStatusAndItsOneRoom(t *testing.T) {
 
 	examine(target, 0, "You can play here")
 	examine(target, 0, "You can play here")
-	socket.Close()
-	examine(target, 1, "The port is closed")
 	examine("127.0.0.1:99999", 2, "write HOST, HOST:PORT")
+	socket.Close()
+	programtest.NeedRejections(t, socket.Address())
+	examine(target, 1, "The port is closed")
 }

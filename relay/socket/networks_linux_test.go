@@ -29,6 +29,9 @@ func inNamespace(t *testing.T, commands []string, test func(*testing.T, Options)
 				t.Skipf("needs iproute2 and its kernel modules: %s: %v: %s", command, err, output)
 			}
 		}
+		// Datagrams left in a slow queue would keep the namespace alive for hours, and the ICMP errors that they draw
+		// would fill a buffer that the whole machine shares. Without such a queue the command fails, harmlessly.
+		defer func() { _ = exec.Command("tc", "qdisc", "del", "dev", "lo", "root").Run() }()
 		onBothPaths(t, test)
 		return
 	}

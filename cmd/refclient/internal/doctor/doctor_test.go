@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/coopspec/cmd/internal/programtest"
 	"example.com/coopspec/reference/node"
 	"example.com/coopspec/reference/node/impair"
 	"example.com/coopspec/reference/node/sim"
@@ -157,6 +158,7 @@ func TestAClosedPortAndASilentOneOnLoopback(t *testing.T) {
 	r.resolveTo(socket.Address())
 	assert.Equal(t, []Cause{Silent}, r.examine())
 	socket.Close()
+	programtest.NeedRejections(t, socket.Address())
 	assert.Equal(t, []Cause{ClosedPort}, r.examine())
 }
 
