@@ -4,13 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"runtime/debug"
 
 	"github.com/cucumber/godog"
 
 	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/conformance/steps"
 	"example.com/coopspec/conformance/steps/relaysteps"
 	"example.com/coopspec/conformance/steps/wiresteps"
 	"example.com/coopspec/conformance/trace"
@@ -58,36 +58,9 @@ func (a attempt) end(weigh func(error) (trace.Recorder, error), shownDatagrams i
 	return a
 }
 
-// runSteps believes only its own count of the steps that held: godog takes a skipped or missing scenario for a pass.
 func runSteps(s *catalog.Scenario, register func(*godog.ScenarioContext)) (a attempt) {
-	godog.TestSuite{
-		Options: &godog.Options{
-			Format: "progress", Output: io.Discard, Strict: true,
-			FeatureContents: []godog.Feature{{Name: s.Rule.File, Contents: s.Alone()}},
-		},
-		ScenarioInitializer: func(sc *godog.ScenarioContext) {
-			register(sc)
-			sc.StepContext().After(func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
-				if a.outcome == nil && status == godog.StepPassed {
-					a.stepsRun++
-				} else if a.outcome == nil {
-					a.outcome = err
-				}
-				return ctx, nil
-			})
-		},
-	}.Run()
-	if a.stepsRun < len(s.Steps) {
+	if a.stepsRun, a.outcome = steps.Run(s, register); a.stepsRun < len(s.Steps) {
 		a.step = &s.Steps[a.stepsRun]
-	}
-	switch a.outcome.(type) { //nolint:errorlint // a step returns these as they are
-	case catalog.Mismatch, catalog.Undecided, catalog.OutOfReach, catalog.Unreachable:
-	case nil:
-		if a.stepsRun != len(s.Steps) {
-			a.outcome = fmt.Errorf("conform itself failed in %s: %d of %d steps ran", s.ID, a.stepsRun, len(s.Steps))
-		}
-	default:
-		a.outcome = fmt.Errorf("conform itself failed in %s, at step %d: %+w", s.ID, a.stepsRun+1, a.outcome)
 	}
 	return a
 }

@@ -4,6 +4,7 @@ package steps
 
 import (
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/cucumber/godog"
@@ -19,4 +20,9 @@ func Define[Handler any](sc *godog.ScenarioContext, pattern string, handler Hand
 		re, _ = compiled.LoadOrStore(pattern, regexp.MustCompile("^"+pattern+"$"))
 	}
 	sc.Step(re, handler)
+}
+
+// Filter returns the elements to keep, in a new slice.
+func Filter[Element any](all []Element, keep func(Element) bool) []Element {
+	return slices.DeleteFunc(slices.Clone(all), func(e Element) bool { return !keep(e) })
 }

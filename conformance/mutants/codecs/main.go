@@ -5,19 +5,16 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/cucumber/godog"
-
 	"example.com/coopspec/conformance/catalog"
+	"example.com/coopspec/conformance/steps"
 	"example.com/coopspec/conformance/steps/wiresteps"
 	"example.com/coopspec/features"
 )
@@ -49,25 +46,7 @@ func main() {
 }
 
 func judge(s *catalog.Scenario) (result, error) {
-	var (
-		held    int
-		outcome error
-	)
-	godog.TestSuite{
-		Options: &godog.Options{
-			Format: "progress", Output: io.Discard, FeatureContents: []godog.Feature{{Name: s.Rule.File, Contents: s.Alone()}},
-		},
-		ScenarioInitializer: func(sc *godog.ScenarioContext) {
-			wiresteps.Register(sc)
-			sc.StepContext().After(func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
-				if status == godog.StepPassed {
-					held++
-				}
-				outcome = errors.Join(outcome, err)
-				return ctx, nil
-			})
-		},
-	}.Run()
+	held, outcome := steps.Run(s, wiresteps.Register)
 	if mismatch, failed := errors.AsType[catalog.Mismatch](outcome); failed {
 		return result{s.ID, s.Steps[held].Text, mismatch.Error(), catalog.Fail}, nil
 	}

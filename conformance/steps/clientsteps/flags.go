@@ -200,7 +200,7 @@ func (w *world) holds(expected string, good func(message.Value) bool) error {
 
 func (w *world) sectionsAreSigned() error {
 	used := map[message.SectionCounter]*scripted.Heard{}
-	for _, h := range filter(w.Heard, func(h *scripted.Heard) bool { return h.Section != nil }) {
+	for _, h := range steps.Filter(w.Heard, func(h *scripted.Heard) bool { return h.Section != nil }) {
 		if !eddsa.Verify(w.Game.Digest.Identity.Key, h.Section.Signed(w.Secret.Context(), w.Game.Seat), h.Section.Signature) {
 			return wrong("sections that the game's key has signed for its seat", "%s, whose signature does not pass", h)
 		}

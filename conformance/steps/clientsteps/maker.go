@@ -140,7 +140,7 @@ func (w *world) admits(members ...*scripted.Member) error {
 // resets counts the pools' epochs that the game has shown after its first, since their numbers are its own choice.
 func (w *world) resets() int {
 	epochs := map[message.PoolsEpoch]bool{}
-	for _, h := range filter(w.Heard, func(h *scripted.Heard) bool { return h.Digest != nil && h.Digest.Charter != nil }) {
+	for _, h := range steps.Filter(w.Heard, func(h *scripted.Heard) bool { return h.Digest != nil && h.Digest.Charter != nil }) {
 		epochs[h.Digest.Charter.PoolsEpoch] = true
 	}
 	return len(epochs) - 1

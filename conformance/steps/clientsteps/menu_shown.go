@@ -168,7 +168,7 @@ func (w *world) notAccepted() error {
 
 // notLeft also rules out a removal through the relay.
 func (w *world) notLeft() error {
-	if sent := filter(w.Heard, func(h *scripted.Heard) bool { return h.Type == wire.TypeLeave || isKick(h) }); len(sent) > 0 {
+	if sent := steps.Filter(w.Heard, func(h *scripted.Heard) bool { return h.Type == wire.TypeLeave || isKick(h) }); len(sent) > 0 {
 		return wrong("no LEAVE and no KICK", "%s", sent[0])
 	}
 	return nil

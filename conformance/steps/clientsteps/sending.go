@@ -59,7 +59,7 @@ func (w *world) noFlaw() error {
 
 func (w *world) countersAreFresh() error {
 	used := map[envelope.Counter]*scripted.Heard{}
-	for _, h := range filter(w.Heard, func(h *scripted.Heard) bool { return isMessage(h) && h.Stamp.Session == w.Game.Seat.Session }) {
+	for _, h := range steps.Filter(w.Heard, func(h *scripted.Heard) bool { return isMessage(h) && h.Stamp.Session == w.Game.Seat.Session }) {
 		if earlier := used[h.Stamp.Counter]; earlier != nil && !bytes.Equal(earlier.Payload, h.Payload) {
 			return wrong("a new counter for each message", "%s, after %s", h, earlier)
 		}

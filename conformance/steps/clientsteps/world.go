@@ -108,11 +108,7 @@ func (w *world) mark() {
 
 // recent returns what the game has sent since the mark, as far as it matches.
 func (w *world) recent(match func(*scripted.Heard) bool) []*scripted.Heard {
-	return filter(w.Heard[w.before.heard:], match)
-}
-
-func filter(heard []*scripted.Heard, match func(*scripted.Heard) bool) []*scripted.Heard {
-	return slices.DeleteFunc(slices.Clone(heard), func(h *scripted.Heard) bool { return !match(h) })
+	return steps.Filter(w.Heard[w.before.heard:], match)
 }
 
 // poll asks until it is done or fails, or limit has passed. It is for what the game tells otherwise than by datagrams.

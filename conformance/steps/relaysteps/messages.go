@@ -66,7 +66,7 @@ func (w *world) roommates(p *peer.Player) []*peer.Player {
 	if i := slices.IndexFunc(w.others, func(r []*peer.Player) bool { return r[0].Seat.Room == p.Seat.Room }); i >= 0 {
 		room = w.others[i]
 	}
-	return filter(room, func(other *peer.Player) bool { return other != p })
+	return steps.Filter(room, func(other *peer.Player) bool { return other != p })
 }
 
 // addressee returns the destination that these words name, and who should get what p sends there.

@@ -123,7 +123,7 @@ func (w *world) joinsLeft(who string, want int) error {
 		attempts = append(attempts, w.askInCrowd(p, p.NewRequest(wire.Join, w.NewRoom())))
 	}
 	w.Finish(attempts...)
-	spent := filter(attempts, func(a *peer.Attempt) bool { return !a.RefusedFor(wire.NoSuchRoom) })
+	spent := steps.Filter(attempts, func(a *peer.Attempt) bool { return !a.RefusedFor(wire.NoSuchRoom) })
 	for _, a := range spent {
 		if !a.RefusedFor(wire.NetworkLimit) || len(attempts)-len(spent) < want {
 			return w.unexpected(a, fmt.Sprintf("%s (%d attempts were told of no such room)", expected, len(attempts)-len(spent)))

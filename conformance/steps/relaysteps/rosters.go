@@ -60,7 +60,7 @@ func listsByName(roster wire.Roster, players []*peer.Player) bool {
 
 // viewers are those whose roster of the room counts.
 func (w *world) viewers() []*peer.Player {
-	return filter(w.membersOf(w.room), func(p *peer.Player) bool { return !p.Silent() })
+	return steps.Filter(w.membersOf(w.room), func(p *peer.Player) bool { return !p.Silent() })
 }
 
 // awaitRoster waits until every viewer's latest roster is as expected.
@@ -120,7 +120,7 @@ func (w *world) rosterMarks(mark wire.Marks, meaning string, marked ...*peer.Pla
 	members := w.membersOf(w.room)
 	expected := fmt.Sprintf("a roster of %s that marks %s as %s", join(members), join(marked), meaning)
 	return w.awaitRoster(expected, func(r wire.Roster) bool {
-		return lists(r, members) && lists(filter(r, func(e wire.Entry) bool { return e.Marks.Has(mark) }), marked)
+		return lists(r, members) && lists(steps.Filter(r, func(e wire.Entry) bool { return e.Marks.Has(mark) }), marked)
 	})
 }
 

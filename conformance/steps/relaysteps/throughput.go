@@ -34,7 +34,7 @@ func (w *world) defineThroughput(sc *godog.ScenarioContext) {
 		return w.getThrough(w.flow.Sent, len(w.flow.Sent)*some/of)
 	})
 	steps.Define(sc, `at least `+number+` of the last second's get through`, func(least int) error {
-		return w.getThrough(filter(w.flow.Sent, func(e *peer.Exchange) bool { return w.flow.Ended.Sub(e.SentAt) < time.Second }), least)
+		return w.getThrough(steps.Filter(w.flow.Sent, func(e *peer.Exchange) bool { return w.flow.Ended.Sub(e.SentAt) < time.Second }), least)
 	})
 	steps.Define(sc, `they are held to `+number+` (datagrams|KB|MB) a second`, func(amount float64, unit string) error {
 		rate := amount * cmp.Or(bytesIn[unit], 1)
@@ -59,7 +59,7 @@ func (w *world) getThrough(sent []*peer.Exchange, least int) error {
 		return next == len(sent)
 	}, w.Patience())
 
-	if lost := filter(sent, lacking); len(sent)-len(lost) < least {
+	if lost := steps.Filter(sent, lacking); len(sent)-len(lost) < least {
 		return w.Missing(
 			fmt.Sprintf("%d of %d datagrams to get through, each seen as a %s", least, len(sent), sent[0].Reply),
 			fmt.Sprintf("%d; the first that did not was number %d, sent %v into the traffic", len(sent)-len(lost),

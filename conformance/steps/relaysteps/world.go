@@ -90,12 +90,12 @@ func (w *world) players(list string) []*peer.Player {
 
 // membersOf returns the named players that should be in a room.
 func (w *world) membersOf(room *peer.Room) []*peer.Player {
-	return filter(w.cast, func(p *peer.Player) bool { return p.Present && p.Seat.Room == room })
+	return steps.Filter(w.cast, func(p *peer.Player) bool { return p.Present && p.Seat.Room == room })
 }
 
 // speakers returns the named players that are in any room and have not fallen silent.
 func (w *world) speakers() []*peer.Player {
-	return filter(w.cast, func(p *peer.Player) bool { return p.Present && !p.Silent() })
+	return steps.Filter(w.cast, func(p *peer.Player) bool { return p.Present && !p.Silent() })
 }
 
 // recent returns what has arrived since the latest When began.
@@ -172,8 +172,4 @@ func join(players []*peer.Player) string {
 		names[i] = p.Name
 	}
 	return strings.Join(names, ", ")
-}
-
-func filter[Element any](all []Element, keep func(Element) bool) []Element {
-	return slices.DeleteFunc(slices.Clone(all), func(e Element) bool { return !keep(e) })
 }
