@@ -184,6 +184,10 @@ func (w *world) noneAnswered() error {
 // actsOnAll is about the KICK and the LEAVE: the others were seen to be answered as they were sent.
 func (w *world) actsOnAll() error {
 	w.player("Tomas").Gone()
+	// Only a later answer to Mira shows that her KICK was handled: Ines's PING can overtake it on another connection.
+	if err := w.pingAll(w.players("Mira")); err != nil {
+		return err
+	}
 	return w.isOut("Ines")
 }
 
